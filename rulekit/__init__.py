@@ -1,0 +1,1 @@
+"""Dialog state trackers written as short rule files."""

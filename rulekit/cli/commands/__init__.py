@@ -1,0 +1,1 @@
+"""A module for each command, with a function `command` or, for a group, a Typer `app`."""

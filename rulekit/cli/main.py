@@ -1,0 +1,80 @@
+"""Starts the command that was asked for, and turns its errors into messages."""
+
+import importlib
+import os
+import pkgutil
+import signal
+import sys
+import warnings
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from rulekit.cli import commands
+from rulekit.diagnostics import RulekitError, RulekitWarning
+from rulekit.version import __version__
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rulekit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Dialog state trackers written as short rule files. Start with `rulekit demo`."""
+
+
+def command_names() -> list[str]:
+    """Every command."""
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def application(names: Iterable[str]) -> typer.Typer:
+    """The command line with these commands. Each costs its imports, so a run loads only its own."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(module.command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and give its exit status."""
+    names = command_names()
+    app = application(arguments[:1] if arguments and arguments[0] in names else names)
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", RulekitWarning)
+        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)  # type: ignore[assignment]
+        try:
+            app(arguments, prog_name="rulekit")
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        except RulekitError as problem:
+            print(problem, file=sys.stderr)
+        except OSError as problem:
+            where = f"{os.fsdecode(problem.filename)}: " if problem.filename else ""
+            print(f"{where}error: {problem.strerror or problem} [file]", file=sys.stderr)
+    return 1
+
+
+def main() -> None:
+    """The `rulekit` program."""
+    # Being told to stop unwinds as Ctrl-C does, so that no half-written file stays behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,114 @@
+"""Errors and warnings, each with a stable code, a place and a hint."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+import attrs
+
+
+@attrs.frozen
+class Place:
+    """Where something is: in a file's text, in a dialog, or both. Lines and columns start at 1."""
+
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    dialog: str | None = None
+    turn: int | None = None
+    """Counted from 0, as in the challenges' logs."""
+
+    def __str__(self) -> str:
+        parts = [":".join(str(p) for p in (self.file, self.line, self.column) if p is not None)]
+        if self.dialog is not None:
+            parts.append(f"dialog {self.dialog}")
+        if self.turn is not None:
+            parts.append(f"turn {self.turn}")
+        return ", ".join(filter(None, parts))
+
+
+NOWHERE = Place()
+
+
+@attrs.frozen
+class Diagnostic:
+    """One thing that is wrong, or may be."""
+
+    code: str
+    message: str
+    place: Place = NOWHERE
+    hint: str | None = None
+    severity: Literal["error", "warning"] = "error"
+    source: str | None = None
+    """The text of the line that `place` names."""
+
+    def __str__(self) -> str:
+        where = f"{self.place}: " if self.place != NOWHERE else ""
+        lines = [f"{where}{self.severity}: {self.message} [{self.code}]"]
+        if self.source is not None:
+            lines += _excerpt(self.source, self.place.column)
+        if self.hint:
+            lines.append(f"  hint: {self.hint}")
+        return "\n".join(lines)
+
+
+def _excerpt(source: str, column: int | None, reach: int = 80) -> list[str]:
+    """The line around the column, with a caret below."""
+    offset = (column or 1) - 1
+    start = max(0, offset - reach)
+    shown = "".join(c if c.isprintable() else " " for c in source[start : offset + reach])
+    caret = [f"  | {' ' * (offset - start)}^"] if column else []
+    return [f"  | {shown.rstrip()}", *caret]
+
+
+class RulekitError(Exception):
+    """Bad input. Its text is the whole message for the user; `diagnostics` has the parts."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+    def within(self, place: Place) -> Self:
+        """The same error, with the parts of its places that are missing taken from `place`."""
+
+        def filled(inner: Place) -> Place:
+            return attrs.evolve(
+                inner if inner.file else place,
+                dialog=place.dialog if inner.dialog is None else inner.dialog,
+                turn=place.turn if inner.turn is None else inner.turn,
+            )
+
+        return type(self)(*(attrs.evolve(d, place=filled(d.place)) for d in self.diagnostics))
+
+
+class RulekitWarning(UserWarning):
+    """Something doubtful in the input that does not stop the work."""
+
+
+def error(code: str, message: str, place: Place = NOWHERE, hint: str | None = None) -> RulekitError:
+    """An error of one diagnostic, ready to raise."""
+    return RulekitError(Diagnostic(code, message, place, hint))
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+    """A hint that names the closest known name, or all of them if they are few."""
+    from rapidfuzz import fuzz, process  # Only a failing run pays for this import.
+
+    names = sorted(set(known))
+    closest = process.extractOne(
+        name, names, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60
+    )
+    if closest:
+        return f"did you mean '{closest[0]}'?"
+    return f"choose from: {', '.join(names)}" if 0 < len(names) <= 12 else None
+
+
+def missing_extra(need: str, extra: str) -> RulekitError:
+    """The error for a feature whose optional packages are not installed."""
+    return error(
+        "missing-extra",
+        f"{need} needs the '{extra}' extra",
+        hint=f'in a clone of rulekit, run: pip install ".[{extra}]"',
+    )

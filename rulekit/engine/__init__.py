@@ -1,0 +1,1 @@
+"""Compiles a program into a pure function from a state and a turn to a state."""

@@ -1,0 +1,1 @@
+"""Reads and writes files: one module for each outside format."""

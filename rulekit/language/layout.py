@@ -1,0 +1,34 @@
+"""Which slots and values a track has, given an ontology."""
+
+import attrs
+
+from rulekit.language.program import Track
+from rulekit.model.belief import Layout
+from rulekit.model.frozen import FrozenMap
+from rulekit.model.ontology import LISTS, Ontology, Slot
+
+
+def needs_ontology(track: Track) -> bool:
+    """Whether the track takes any of its slots or members from the ontology."""
+    if track.own_slots or track.kind in ("as one of", "as any of"):
+        return any(not item.quoted and item.text in LISTS for item in track.over)
+    return True
+
+
+def layout_of(track: Track, ontology: Ontology) -> Layout:
+    """The track's layout. A slot that the ontology lacks is left out."""
+    names: list[str] = []
+    for item in track.over:
+        listed = not item.quoted and item.text in LISTS
+        names += ontology.named_list(item.text) if listed else [item.text]
+
+    if track.kind in ("as one of", "as any of"):
+        slots = [Slot(track.name, names, many=track.kind == "as any of", dontcare=False)]
+    elif track.own_slots:
+        slots = [Slot(name, open=True) for name in names]
+    else:
+        found = (ontology.slots.get(ontology.slot_name(name) or name) for name in names)
+        slots = [slot for slot in found if slot]
+    if track.kind == "as sets":
+        slots = [attrs.evolve(slot, many=True) for slot in slots]
+    return Layout(track.name, track.kind, FrozenMap((slot.name, slot) for slot in slots))

@@ -1,0 +1,58 @@
+"""Every size limit. Input past one is refused with the code `limit`; docs/limits.md lists them."""
+
+from typing import Final
+
+KIB: Final = 1024
+MIB: Final = 1024 * KIB
+
+# Rule files
+RULE_FILE_BYTES: Final = 256 * KIB
+NESTING: Final = 50
+"""Levels of parentheses, `not`, operators or defines in a rule file, and of lists in YAML or JSON."""
+USE_DEPTH: Final = 16
+CONDITIONS: Final = 100
+"""In one `when`."""
+
+# Other files
+ONTOLOGY_BYTES: Final = 64 * MIB
+YAML_BYTES: Final = 8 * MIB
+YAML_ALIAS_NODES: Final = 100_000
+"""Nodes that the aliases of one YAML file may stand for."""
+DIALOG_BYTES: Final = 16 * MIB
+"""One dialog: a DSTC log, or a line of JSON Lines."""
+DATA_FILE_BYTES: Final = 1024 * MIB
+"""A file that is read whole: a corpus in one JSON file, a tracker's output, a model."""
+STATE_BYTES: Final = 64 * MIB
+ARCHIVE_BYTES: Final = 4096 * MIB
+"""Downloaded or unpacked."""
+ARCHIVE_MEMBERS: Final = 100_000
+RANGE_VALUES: Final = 1_000_000_000
+
+# One turn
+HYPOTHESES: Final = 1000
+"""In an n-best list, of acts or of words."""
+ACTS: Final = 200
+"""In one hypothesis or system turn. The arguments of one act have the same limit."""
+TEXT_CHARACTERS: Final = 10_000
+"""In one utterance, name or value."""
+MATCHES: Final = 200_000
+"""Ways in which the conditions of one rule may hold."""
+WORLDS: Final = 100_000
+"""Combinations of uncertain choices that rules may link."""
+
+# Beliefs
+GOALS: Final = 100_000
+"""In one distribution, unless `max_goals` says otherwise."""
+GOALS_WHEN_ALL_PRUNED: Final = 1000
+MEMO_ENTRIES: Final = 20_000
+"""In each of a tracker's caches."""
+
+# Experiments and simulation
+EXPERIMENT_RUNS: Final = 4096
+SIMULATED_DIALOGS: Final = 1_000_000
+
+# The service
+BODY_BYTES: Final = 1 * MIB
+ID_CHARACTERS: Final = 200
+DIALOG_TURNS: Final = 1000
+"""Kept for one dialog."""

@@ -1,0 +1,1 @@
+"""The immutable things that every other layer passes around."""

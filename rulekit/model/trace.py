@@ -1,0 +1,137 @@
+"""What the engine tells an observer during one turn, in the order of this file."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+import attrs
+
+from rulekit.model.act import Act
+from rulekit.model.turn import Suggestion
+
+Effect = Literal["support", "oppose", "forget", "note"]
+
+
+@attrs.frozen
+class Rewritten:
+    """One rewrite changed a set of acts."""
+
+    rewrite: str
+    before: frozenset[Act]
+    after: frozenset[Act]
+
+
+@attrs.frozen
+class Origin:
+    """A hypothesis as it came in, with names and scores settled, and what rewrites did to it."""
+
+    acts: frozenset[Act]
+    score: float
+    rewrites: tuple[Rewritten, ...]
+
+
+@attrs.frozen
+class SystemHeard:
+    """The system's acts as the rules see them."""
+
+    acts: frozenset[Act]
+    rewrites: tuple[Rewritten, ...]
+
+
+@attrs.frozen
+class UserHeard:
+    """One reading of the user's turn: a merged hypothesis, with the phrases that the words have."""
+
+    reading: int
+    """The number by which later events name it."""
+    acts: frozenset[Act]
+    phrases: frozenset[str]
+    probability: float
+    score: float
+    rank: int
+    origins: tuple[Origin, ...]
+
+
+@attrs.frozen
+class Suggested:
+    """What a scorer said."""
+
+    scorer: str
+    suggestions: tuple[Suggestion, ...]
+
+
+@attrs.frozen
+class Fired:
+    """A rule gave evidence."""
+
+    track: str
+    rule: str
+    reading: int
+    effect: Effect
+    slot: str
+    value: str | None
+    """`None` for the whole slot."""
+    probability: float
+    """That of the reading, times that of the choices and the chance that the rule needs."""
+
+
+@attrs.frozen
+class Refused:
+    """A rule concluded on a value that the slot does not have."""
+
+    track: str
+    rule: str
+    reading: int
+    slot: str
+    value: str
+
+
+@attrs.frozen
+class Moved:
+    """An update by cases moved probability from one value of a slot to another, or to itself.
+
+    `None` is unknown or, for a member of a set, absent. Mass that no event names stays put.
+    """
+
+    track: str
+    slot: str
+    old: str | None
+    new: str | None
+    mass: float
+    reading: int
+    case: int
+    """The index of the case that decided."""
+    rules: Mapping[str, float]
+    """The share of each rule whose evidence is behind it. They sum to 1, unless there is none."""
+    afterwards: bool
+
+
+@attrs.frozen
+class Computed:
+    """An update by formula or by weights was worked out for one value."""
+
+    track: str
+    slot: str
+    value: str | None
+    """`None` is the row of the values never heard, or that of `unknown:`."""
+    row: Literal["value", "rest", "unknown"]
+    count: int
+    """How many values the row stands for."""
+    terms: Mapping[str, float]
+    """By name, as in `old`, `evidence(inform)`, `words` and `words.none`."""
+    result: float
+    """Before clipping and scaling."""
+
+
+@attrs.frozen
+class Pruned:
+    """Pruning dropped goals of these slots and divided the others by `kept`."""
+
+    track: str
+    slots: tuple[str, ...]
+    kept: float
+    """1 for a set, where nothing is rescaled."""
+    threshold: float
+
+
+Event = SystemHeard | UserHeard | Suggested | Fired | Refused | Moved | Computed | Pruned
+Observer = Callable[[Event], None]

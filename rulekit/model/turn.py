@@ -1,0 +1,64 @@
+"""One turn of a dialog: all that a tracker is told."""
+
+from collections.abc import Iterable, Mapping
+
+import attrs
+
+from rulekit.model.act import Act
+from rulekit.model.frozen import EMPTY, freeze
+
+
+def _act_set(acts: Iterable[Act]) -> frozenset[Act]:
+    return frozenset(acts)
+
+
+@attrs.frozen
+class Hypothesis:
+    """One guess at the acts that the user meant."""
+
+    acts: frozenset[Act] = attrs.field(converter=_act_set)
+    score: float = 1.0
+
+
+@attrs.frozen
+class Utterance:
+    """One guess at the user's words. The score is a probability, not its logarithm."""
+
+    text: str
+    score: float = 1.0
+
+
+@attrs.frozen
+class Suggestion:
+    """A scorer's probability that a slot has a value."""
+
+    slot: str
+    value: str
+    probability: float = 1.0
+    reports: Mapping[str, float] = attrs.field(default=EMPTY, converter=freeze)
+    """Numbers about this pick, which rules read as `words.entropy` and the like."""
+    attention: tuple[tuple[str, float], ...] = ()
+    """The words behind this pick with their weights, for explanations."""
+
+
+def _hypotheses(given: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
+    return tuple(given)
+
+
+def _utterances(given: str | Iterable[Utterance]) -> tuple[Utterance, ...]:
+    return (Utterance(given),) if isinstance(given, str) else tuple(given)
+
+
+@attrs.frozen(kw_only=True)
+class Turn:
+    """What the system said, and what the recognisers made of the user's answer."""
+
+    system: frozenset[Act] = attrs.field(default=frozenset(), converter=_act_set)
+    user: tuple[Hypothesis, ...] = attrs.field(default=(), converter=_hypotheses)
+    words: tuple[Utterance, ...] = attrs.field(default=(), converter=_utterances)
+    """The user's words: typed text, or a speech recogniser's n-best list."""
+    system_words: str = ""
+    """Only scorers read these."""
+    context: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze)
+    suggestions: Mapping[str, tuple[Suggestion, ...]] = attrs.field(default=EMPTY, converter=freeze)
+    """What scorers say about this turn, by name. A scorer named here is not asked."""

@@ -1,0 +1,1 @@
+"""A pytest plugin that collects the tests in `.rules` files."""

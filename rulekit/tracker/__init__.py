@@ -1,0 +1,1 @@
+"""Loads a tracker, with the files and scorers that it names."""
