@@ -1,0 +1,65 @@
+"""Refuses turns with impossible scores or past a limit, the same way for every reader."""
+
+import math
+from collections.abc import Callable, Iterable, Sized
+from typing import TypeVar
+
+import attrs
+
+from rulekit import limits
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.model.act import Act, Argument
+
+S = TypeVar("S")
+T = TypeVar("T")
+Many = TypeVar("Many", bound=Sized)
+
+
+def checked_score(score: float) -> float:
+    """A score, which must be finite and not negative."""
+    if not 0 <= score < math.inf:
+        raise error("bad-score", f"a score must be a finite number of at least 0, not {score}")
+    return score
+
+
+def checked_text(text: str) -> str:
+    """An utterance, a name or a value."""
+    if len(text) > limits.TEXT_CHARACTERS:
+        limit = limits.TEXT_CHARACTERS
+        raise error("limit", f"'{text[:20]}…' has {len(text):,} characters; the limit is {limit:,}")
+    return text
+
+
+def _at_most(limit: int, items: Many, whole: str, parts: str) -> Many:
+    if len(items) > limit:
+        raise error("limit", f"{whole} has {len(items):,} {parts}; the limit is {limit:,}")
+    return items
+
+
+def checked_n_best(entries: Many) -> Many:
+    """An n-best list of acts or of words."""
+    return _at_most(limits.HYPOTHESES, entries, "an n-best list", "entries")
+
+
+def checked_act(name: str, arguments: Iterable[Argument] = ()) -> Act:
+    """An act, which must have a name."""
+    if not name.strip():
+        raise error("bad-turn", "an act has no name")
+    pairs = [(checked_text(slot), value and checked_text(value)) for slot, value in arguments]
+    return Act(checked_text(name), _at_most(limits.ACTS, pairs, "an act", "arguments"))
+
+
+def checked_acts(acts: Iterable[Act]) -> frozenset[Act]:
+    """The acts of one hypothesis or system turn."""
+    return _at_most(limits.ACTS, frozenset(acts), "a turn", "acts")
+
+
+def each_turn(convert: Callable[[S], T], turns: Iterable[S], place: Place) -> tuple[T, ...]:
+    """Every turn converted. An error gains the place and the number of its turn."""
+    done: list[T] = []
+    try:
+        for turn in turns:
+            done.append(convert(turn))
+    except RulekitError as problem:
+        raise problem.within(attrs.evolve(place, turn=len(done))) from None
+    return tuple(done)

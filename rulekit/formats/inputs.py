@@ -1,0 +1,50 @@
+"""Chooses what a tracker is told of the user."""
+
+from enum import StrEnum
+
+import attrs
+
+from rulekit.diagnostics import Place, error
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.turn import Hypothesis, Turn, Utterance
+
+
+class Input(StrEnum):
+    """The choices of `--input`."""
+
+    acts = "acts"
+    """All that was there live: the user's n-best acts, and words."""
+    gold = "gold"
+    """The labelled acts in place of the n-best acts."""
+    words = "words"
+    """The live words, with the user's acts withheld."""
+    transcript = "transcript"
+    """The labelled transcript, and nothing else of the user's."""
+
+    @property
+    def needs_labels(self) -> bool:
+        """Whether the dialogs must be read with their labels."""
+        return self in (Input.gold, Input.transcript)
+
+
+def _changed(turn: Turn, label: Label, input: Input, place: Place) -> Turn:
+    if input == Input.words:
+        return attrs.evolve(turn, user=())
+    if input == Input.gold and label.acts is not None:
+        return attrs.evolve(turn, user=(Hypothesis(label.acts),))
+    if input == Input.transcript and label.transcript is not None:
+        return attrs.evolve(turn, user=(), words=(Utterance(label.transcript),))
+    needed = "labelled acts" if input == Input.gold else "a labelled transcript"
+    raise error("no-labels", f"the input '{input}' needs {needed}, which this turn lacks", place)
+
+
+def with_input(dialog: Dialog, input: Input) -> Dialog:
+    """The dialog with this input in its turns. Its labels stay as they are."""
+    if input == Input.acts:
+        return dialog
+    labels = dialog.labels or (Label(),) * len(dialog.turns)
+    turns = (
+        _changed(turn, label, input, Place(dialog=dialog.id, turn=number))
+        for number, (turn, label) in enumerate(zip(dialog.turns, labels, strict=True))
+    )
+    return attrs.evolve(dialog, turns=tuple(turns))

@@ -1,0 +1,50 @@
+"""Reads a whole file, within a size limit."""
+
+import os
+from os import PathLike
+from pathlib import Path
+
+from rulekit import limits
+from rulekit.diagnostics import Place, RulekitError, error
+
+
+def too_large(what: str, limit: int, place: Place) -> RulekitError:
+    """The error for something of more than `limit` bytes."""
+    size = f"{limit // limits.MIB:,} MiB" if limit >= limits.MIB else f"{limit / limits.KIB:g} KiB"
+    return error("limit", f"{what} is larger than the limit of {size}", place)
+
+
+def unreadable(path: str | PathLike[str], problem: OSError) -> RulekitError:
+    """The error for a file that the system would not give."""
+    return error("file", f"cannot read it: {problem.strerror or problem}", Place(os.fspath(path)))
+
+
+def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            # A pipe or a device has no size, and may have no end.
+            size = os.fstat(file.fileno()).st_size
+            data = file.read(size or limit + 1) if size <= limit else b""
+    except OSError as problem:
+        raise unreadable(path, problem) from None
+    if max(size, len(data)) > limit:
+        raise too_large("the file", limit, Place(os.fspath(path)))
+    return data
+
+
+def not_utf8(file: str | None, line: int | None) -> RulekitError:
+    """The error for bytes that are not text."""
+    return error(
+        "encoding", "this is not UTF-8 text", Place(file, line), hint="save the file as UTF-8"
+    )
+
+
+def read_text(path: str | PathLike[str], limit: int) -> str:
+    """The text of a UTF-8 file, with no byte order mark and with every line ending as `\\n`."""
+    try:
+        text = read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as problem:
+        line = problem.object.count(b"\n", 0, problem.start) + 1
+        raise not_utf8(os.fspath(path), line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,117 @@
+"""Reads the dialogs and ontologies of WOZ 2.0."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from rulekit.diagnostics import Place
+from rulekit.formats.checks import (
+    checked_act,
+    checked_acts,
+    checked_n_best,
+    checked_score,
+    checked_text,
+    each_turn,
+)
+from rulekit.formats.dstc2 import OntologyShape
+from rulekit.formats.json_text import as_typed, decode
+from rulekit.model.act import Act
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.ontology import DONTCARE, Ontology, Slot
+from rulekit.model.turn import Turn, Utterance
+
+REQUEST = "request"
+"""WOZ lists what can be requested as the values of an informable slot of this name."""
+
+# The translations have their own word for dontcare, which their ontologies leave out. These do
+# not name their language either, but their slot for food gives it away.
+_DONTCARE_BY_SLOT = {"essen": "es ist egal", "cibo": "non importa"}
+
+
+class _Belief(Struct):
+    act: str
+    slots: list[tuple[str, str]]
+
+
+class _Turn(Struct):
+    transcript: str
+    asr: list[tuple[str, float]] = []
+    system_transcript: str = ""
+    system_acts: list[str | tuple[str, str]] = []
+    turn_label: list[tuple[str, str]] | None = None
+    belief_state: list[_Belief] | None = None
+
+
+class _Dialog(Struct):
+    dialogue: list[_Turn]
+    dialogue_idx: int | str | None = None
+
+
+def _system_act(given: str | tuple[str, str]) -> Act:
+    if isinstance(given, str):
+        return checked_act("request", [(given, None)])
+    return checked_act("expl-conf", [given])
+
+
+def _user_act(slot: str, value: str) -> Act:
+    if slot == REQUEST:
+        return checked_act("request", [(value, None)])
+    return checked_act("inform", [(slot, value)])
+
+
+def _turn(words: bool, turn: _Turn) -> Turn:
+    system = checked_acts(map(_system_act, turn.system_acts))
+    if not words:
+        return Turn(system=system)
+    heard = checked_n_best(turn.asr) or [(turn.transcript, 1.0)]
+    return Turn(
+        system=system,
+        words=(Utterance(checked_text(text), checked_score(score)) for text, score in heard),
+        system_words=checked_text(turn.system_transcript),
+    )
+
+
+def _label(turn: _Turn) -> Label:
+    pairs = [(belief.act, *pair) for belief in turn.belief_state or () for pair in belief.slots]
+    acts = checked_acts(_user_act(*pair) for pair in turn.turn_label or ())
+    return Label(
+        goal={slot: (value,) for act, slot, value in pairs if act == "inform"},
+        requested=frozenset(slot for act, _, slot in pairs if act == "request"),
+        acts=None if turn.turn_label is None else acts,
+        transcript=checked_text(turn.transcript),
+    )
+
+
+def read_dialogs(
+    file: str, sources: Sequence[tuple[str, bytes]], labels: bool, words: bool
+) -> Iterator[Dialog]:
+    """Dialogs from their JSON, each with its position in the file."""
+    for position, source in sources:
+        dialog = decode(source, _Dialog, Place(file, dialog=position))
+        name = position if dialog.dialogue_idx is None else str(dialog.dialogue_idx)
+        place = Place(file, dialog=name)
+        labelled = labels and all(turn.belief_state is not None for turn in dialog.dialogue)
+        yield Dialog(
+            name,
+            each_turn(partial(_turn, words), dialog.dialogue, place),
+            each_turn(_label, dialog.dialogue, place) if labelled else None,
+        )
+
+
+def ontology_file(path: Path) -> Path | None:
+    """The ontology of the language in the file's name: beside it, or where its authors keep it."""
+    name = f"ontology_dstc2_{path.stem.rpartition('_')[2]}.json"
+    folder = path.resolve().parent
+    places = folder / name, folder.parent.parent / "ontologies" / name
+    return next(filter(Path.is_file, places), None)
+
+
+def ontology_of(shape: OntologyShape) -> Ontology:
+    """The ontology that the file describes."""
+    values = {slot: list(map(as_typed, given)) for slot, given in shape.informable.items()}
+    requestable = [*shape.requestable, *values.pop(REQUEST)]
+    synonyms = {word: DONTCARE for slot, word in _DONTCARE_BY_SLOT.items() if slot in values}
+    slots = (Slot(name, listed, synonyms=synonyms) for name, listed in values.items())
+    return Ontology(slots, requestable=requestable)
