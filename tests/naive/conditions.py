@@ -1,0 +1,209 @@
+"""Finds every way in which conditions hold, once all choices that they read are made.
+
+An `env` maps a scope and a variable's name to its text. Each call of a define has its own scope.
+"""
+
+import itertools
+import math
+import re
+from collections import defaultdict
+
+import attrs
+
+from rulekit.language import syntax
+from tests.naive import expressions
+
+
+@attrs.frozen
+class Link:
+    """A define's parameter, which equals the argument in the caller's scope."""
+
+    parameter: syntax.Variable
+    inner: object
+    argument: syntax.Term
+
+
+@attrs.frozen(kw_only=True)
+class Scene:
+    """All that conditions can see."""
+
+    model: object
+    context: dict = attrs.Factory(dict)
+    system: frozenset = frozenset()
+    user: frozenset = frozenset()
+    score: float = 1.0
+    rank: int = 1
+    words: str = ""
+    source: object = None
+    """From a `had`, `has` or `suggests` to its slots, each with a function that reads it."""
+    current: str | None = None
+    outcome: object = None
+
+
+def bind(term, text, env, scope, spelling=str):
+    """`env` with the term standing for the text, or `None` if it cannot."""
+    if env is None or text is None:
+        return env if isinstance(term, syntax.Unknown) else None
+    match term:
+        case syntax.Variable(name):
+            return {**env, (scope, name): text} if env.get((scope, name), text) == text else None
+        case syntax.Text(literal):
+            return env if spelling(literal) == text else None
+    return env if isinstance(term, syntax.Wildcard) else None
+
+
+def text_of(term, env, scope=None):
+    if isinstance(term, syntax.Variable):
+        return env.get((scope, term.name))
+    return term.text if isinstance(term, syntax.Text) else None
+
+
+def matches(pattern, act, model, env, scope=None):
+    """Each way in which the act has the pattern's arguments, with the arguments used."""
+    if model.ontology.act_name(pattern.name) != act.name:
+        return
+    for used in itertools.product(act.arguments, repeat=len(pattern.arguments)):
+        found = env
+        for wanted, (slot, value) in zip(pattern.arguments, used, strict=True):
+            found = bind(wanted.slot, slot, found, scope, model.slot_name)
+            if wanted.value is None or value is None:
+                found = found if wanted.value is value else None
+            else:
+                found = bind(wanted.value, value, found, scope, model.speller(slot))
+        if found is not None:
+            yield found, used
+
+
+def meaning_in(scene, env, scope=None):
+    def meaning(node):
+        if isinstance(node, syntax.Variable):
+            return env[scope, node.name]
+        scorer, _, report = node.text.rpartition(".")
+        if scorer in scene.model.program.scorers:
+            return env[scope, f"{scorer} suggests"].get(report, math.nan)
+        own = {"user.score": scene.score, "user.rank": scene.rank}
+        return (scene.model.parameters | own).get(node.text)
+
+    return meaning
+
+
+def solve(conditions, scene, env, scope=None):
+    return _solve([(condition, scope) for condition in conditions], scene, env)
+
+
+def _solve(pending, scene, env):
+    if not pending:
+        yield env
+        return
+
+    def lateness(item):
+        match item:
+            case (Link(parameter, inner, argument), scope):
+                return 0 if text_of(parameter, env, inner) or text_of(argument, env, scope) else 4
+            case (syntax.Not() | syntax.Compare(), _):
+                return 5
+            case (syntax.Holds("allows"), _):
+                return 3  # An open slot allows values that it cannot list.
+        return 2 if isinstance(item[0], syntax.Believes | syntax.Suggests) else 1
+
+    (condition, scope), *rest = sorted(pending, key=lateness)
+    if isinstance(condition, syntax.Holds) and condition.name in scene.model.program.defines:
+        define, inner = scene.model.program.defines[condition.name], object()
+        pairs = zip(define.parameters, condition.arguments, strict=True)
+        links = [(Link(parameter, inner, argument), scope) for parameter, argument in pairs]
+        for clause in define.clauses:
+            yield from _solve([*links, *((c, inner) for c in clause.conditions), *rest], scene, env)
+        return
+    for found in _ways(condition, scene, env, scope):
+        if found is not None:
+            yield from _solve(rest, scene, found)
+
+
+def _ways(condition, scene, env, scope):
+    model = scene.model
+    match condition:
+        case Link(parameter, inner, argument):
+            text = text_of(argument, env, scope) or text_of(parameter, env, inner)
+            return [bind(argument, text, bind(parameter, text, env, inner), scope)]
+        case syntax.Says(speaker, pattern):
+            acts = getattr(scene, speaker)
+            return [found for act in acts for found, _ in matches(pattern, act, model, env, scope)]
+        case syntax.ContextHas(key, value):
+            return [
+                bind(value, v, bind(key, k, env, scope), scope) for k, v in scene.context.items()
+            ]
+        case syntax.InList(item, name):
+            return [bind(item, text, env, scope) for text in model.ontology.named_list(name)]
+        case syntax.Holds(name, terms):
+            return _rows(name, terms, model, env, scope)
+        case syntax.Believes() | syntax.Suggests():
+            return _reads(condition, scene, env, scope)
+        case syntax.ExactlyOne():
+            return _only(condition, scene, env, scope)
+        case syntax.Supported(term):
+            return [bind(term, scene.outcome.supported, env, scope)]
+        case syntax.CurrentIs(term):
+            return [bind(term, scene.current, env, scope)]
+    return [env] if _passes(condition, scene, env, scope) else []
+
+
+def _passes(test, scene, env, scope):
+    match test:
+        case syntax.SaysSomething(speaker):
+            return bool(getattr(scene, speaker))
+        case syntax.Mentions(phrase):
+            words, wanted = (
+                " ".join(re.findall(r"\w+", t.casefold())) for t in (scene.words, phrase)
+            )
+            return f" {wanted} " in f" {words} "
+        case syntax.CurrentOpposed():
+            return scene.current is not None and scene.current in scene.outcome.opposed
+        case syntax.Not(conditions):
+            return next(solve(conditions, scene, env, scope), None) is None
+    return expressions.holds(test, meaning_in(scene, env, scope))
+
+
+def _rows(name, terms, model, env, scope):
+    slots = model.ontology.slots.values()
+    if name == "domain":
+        rows = [(slot.name, slot.domain) for slot in slots if slot.domain]
+    elif name == "allows":
+        given = text_of(terms[1], env, scope)
+        rows = [
+            (s.name, v) for s in slots for v in ([given] if given else s.listed()) if s.resolve(v)
+        ]
+    else:
+        facts = (fact.arguments for fact in model.program.facts if fact.name == name)
+        rows = [[text_of(term, {}) for term in row] for row in facts]
+        rows = [row for row in (*rows, *model.ontology.facts.get(name, ())) if None not in row]
+    for row in rows:
+        found = env
+        for term, text in zip(terms, row, strict=True):
+            found = bind(term, text, found, scope)
+        yield found
+
+
+def _reads(condition, scene, env, scope):
+    for slot, read in scene.source(condition).items():
+        at_slot = bind(condition.slot, slot, env, scope, scene.model.slot_name)
+        if at_slot is None:
+            continue
+        for value, reports in read().items() or [(None, {})]:
+            found = bind(condition.value, value, at_slot, scope, scene.model.speller(slot))
+            if found is not None and isinstance(condition, syntax.Suggests):
+                found = {**found, (scope, f"{condition.scorer} suggests"): reports}
+            yield found
+
+
+def _only(condition, scene, env, scope):
+    named = {node.name for node in condition.walk() if isinstance(node, syntax.Variable)}
+    groups = defaultdict(set)
+    for found in solve(condition.conditions, scene, {}, scope):
+        values = frozenset((name, found[scope, name]) for name in named if (scope, name) in found)
+        groups[tuple(found[scope, variable.name] for variable in condition.each)].add(values)
+    for group in groups.values():
+        if len(group) == 1:
+            found = env
+            for name, text in group.pop():
+                found = bind(syntax.Variable(name), text, found, scope)
+            yield found
