@@ -1,0 +1,49 @@
+"""The entry points of the built-in kinds. Each imports what it needs only when it is used."""
+
+import importlib
+from importlib.util import find_spec
+from typing import Final, cast
+
+from rulekit.diagnostics import did_you_mean, error, missing_extra
+from rulekit.model.scorer import Scorer, ScorerSetup
+from rulekit.scorers.learner import Learner
+
+LEARNERS: Final = {
+    "attention": "rulekit.scorers.attention.learner",
+    "ngram": "rulekit.scorers.ngram.learner",
+}
+"""The kinds that are trained, each with the module that is its `Learner`."""
+
+
+def learner_of(kind: str) -> Learner:
+    """The code that trains and loads models of this kind."""
+    if kind not in LEARNERS:
+        message = f"no kind of scorer named '{kind}' can be trained"
+        raise error("unknown-kind", message, hint=did_you_mean(kind, LEARNERS))
+    if not (find_spec("torch") and find_spec("safetensors")):
+        raise missing_extra(f"a scorer of kind '{kind}'", "neural")
+    return cast(Learner, importlib.import_module(LEARNERS[kind]))
+
+
+def _trained(kind: str, setup: ScorerSetup) -> Scorer:
+    learner = learner_of(kind)
+    from rulekit.scorers.trained import load_scorer
+
+    return load_scorer(kind, learner, setup)
+
+
+def attention(setup: ScorerSetup) -> Scorer:
+    """A network that attends to the user's words."""
+    return _trained("attention", setup)
+
+
+def ngram(setup: ScorerSetup) -> Scorer:
+    """A network over the n-grams of the recogniser's whole list, and the parser's acts."""
+    return _trained("ngram", setup)
+
+
+def fuzzy(setup: ScorerSetup) -> Scorer:
+    """Looks for the spelling of each value in the words. It needs no training."""
+    from rulekit.scorers.fuzzy import FuzzyScorer
+
+    return FuzzyScorer(setup)

@@ -1,0 +1,100 @@
+"""What a kind of scorer is given to learn from, and what it must give back."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Protocol, TypeVar
+
+import attrs
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from rulekit.diagnostics import did_you_mean, error
+from rulekit.model.scorer import BatchScorer, ScorerSetup
+from rulekit.scorers.targets import Example
+
+Parsed = TypeVar("Parsed", bound=msgspec.Struct)
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
+    """The options of every kind that learns. A kind adds its own in a subclass."""
+
+    folds: Annotated[int, msgspec.Meta(ge=1, le=20)] = 1
+    cutoff: Annotated[float, msgspec.Meta(ge=1e-6, le=1)] = 0.001
+    """Less likely values are not suggested, as each suggestion costs the engine time."""
+
+
+def parse_options(setup: ScorerSetup, shape: type[Parsed]) -> Parsed:
+    """A scorer's options, checked."""
+    known = [field.encode_name for field in msgspec.structs.fields(shape)]
+    for name in setup.options:
+        if name not in known:
+            message = f"scorer '{setup.name}' has no option '{name}'"
+            raise error("bad-option", message, hint=did_you_mean(name, known))
+    try:
+        return msgspec.convert(dict(setup.options), shape, strict=False)
+    except msgspec.ValidationError as problem:
+        cause, _, name = str(problem).partition(" - at `$.")
+        message = f"scorer '{setup.name}' cannot take this '{name.rstrip('`')}': {cause}"
+        raise error("bad-option", message) from None
+
+
+def _silence(share: float, note: str) -> None:
+    pass
+
+
+@attrs.frozen(kw_only=True)
+class Lesson:
+    """One run of training."""
+
+    setup: ScorerSetup
+    train: Sequence[Example]
+    dev: Sequence[Example] = ()
+    """For stopping early, if the user gave any. Never the fold that is held out."""
+    seed: int = 0
+    device: str = "cpu"
+    texts: tuple[Path, ...] = ()
+    """More text to learn word vectors from."""
+    vectors: Path | None = None
+    """Ready word vectors."""
+    progress: Callable[[float, str], None] = _silence
+    """Takes the share of the work that is done, and a few words on how it goes."""
+
+    def with_dev(self, share: float = 0.1) -> "Lesson":
+        """This lesson, with some training dialogs moved to `dev` if that is empty."""
+        dialogs = sorted({example.dialog for example in self.train})
+        if self.dev or len(dialogs) * share < 5:  # Fewer would say nothing of when to stop.
+            return self
+        moved = set(random.Random(self.seed).sample(dialogs, round(len(dialogs) * share)))
+        return attrs.evolve(
+            self,
+            train=[example for example in self.train if example.dialog not in moved],
+            dev=[example for example in self.train if example.dialog in moved],
+        )
+
+
+@attrs.frozen
+class Learned:
+    """One trained network, as plain data."""
+
+    description: Mapping[str, Any]
+    """Sizes, vocabularies and the like: anything that JSON can hold."""
+    tensors: Mapping[str, NDArray[np.generic]]
+
+
+class Learner(Protocol):
+    """A kind of scorer that is trained. A module with these three names is one."""
+
+    @property
+    def Options(self) -> type[Options]:
+        """The options that its `scorer` line may have."""
+        ...
+
+    def train(self, lesson: Lesson, options: Any) -> Learned:
+        """Learn from examples. The same lesson gives the same result."""
+        ...
+
+    def load(self, learned: Learned, setup: ScorerSetup, options: Any) -> BatchScorer:
+        """The scorer, for slots and values that may differ from those of its training."""
+        ...

@@ -1,0 +1,83 @@
+"""Turns a dialog's labels into what a scorer should suggest in each turn."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import attrs
+
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.scorer import ScorerSetup
+from rulekit.model.turn import Turn
+
+
+@attrs.frozen
+class Target:
+    """The truth about one slot in one turn. With nothing `said`, no suggestion is needed."""
+
+    said: frozenset[str] = frozenset()
+    """Values of the label that are new, or that the turn's labelled acts name again.
+
+    Unless the slot is a set, any one of them is right.
+    """
+    held: frozenset[str] = frozenset()
+    """The label's other values. They stand from earlier turns, so suggesting one does no harm."""
+
+
+@attrs.frozen(kw_only=True)
+class Example:
+    """One turn to learn from."""
+
+    dialog: str
+    turn: Turn
+    """As a scorer sees it: after names, scores and rewrites."""
+    targets: Mapping[str, Target]
+    """By slot. A slot is missing where the label is silent on it, or has a value that it lacks."""
+    label: Label
+
+
+def examples_of(dialog: Dialog, turns: Sequence[Turn], setup: ScorerSetup) -> Iterator[Example]:
+    """The examples of a labelled dialog, whose `turns` a tracker has prepared."""
+    before: dict[str, frozenset[str]] = {}
+    for turn, label in zip(turns, dialog.labels or (), strict=True):
+        targets = {}
+        for name, spellings in _labelled(label, setup).items():
+            slot = setup.slots[name]
+            values = _resolved(slot, spellings, setup.ontology)
+            said = values - before.get(name, frozenset()) | values & _named(label, slot, setup)
+            if values or not spellings:
+                targets[name] = Target(said, values - said)
+            before[name] = values
+        yield Example(dialog=dialog.id, turn=turn, targets=targets, label=label)
+
+
+def _labelled(label: Label, setup: ScorerSetup) -> dict[str, Sequence[str]]:
+    """The label's values for each slot on which it speaks."""
+    ontology = setup.ontology
+    found: dict[str, Sequence[str]] = {}
+    if label.goal is not None:
+        goal = {ontology.slot_name(name): values for name, values in label.goal.items()}
+        for name, slot in ontology.slots.items():
+            if label.domains is None or slot.domain in label.domains:
+                found[name] = goal.get(name, ())
+    if label.requested is not None:
+        found.setdefault("requested", sorted(label.requested))
+    if label.method is not None:
+        found.setdefault("method", () if label.method == "none" else (label.method,))
+    return {name: values for name, values in found.items() if name in setup.slots}
+
+
+def _resolved(slot: Slot, spellings: Iterable[str], ontology: Ontology) -> frozenset[str]:
+    # The members of `requested` are slot names, which have aliases.
+    found = (slot.resolve(s) or slot.resolve(ontology.slot_name(s) or s) for s in spellings)
+    return frozenset(value for value in found if value is not None)
+
+
+def _named(label: Label, slot: Slot, setup: ScorerSetup) -> frozenset[str]:
+    """The slot's values among the arguments of the labelled acts."""
+    arguments = [argument for act in label.acts or () for argument in act.arguments]
+    if slot.name in setup.ontology.slots:
+        slot_name = setup.ontology.slot_name
+        spellings = [value for name, value in arguments if value and slot_name(name) == slot.name]
+    else:
+        spellings = [name for name, value in arguments if value is None]
+    return _resolved(slot, spellings, setup.ontology)

@@ -1,0 +1,80 @@
+"""Trains a scorer of any kind on labelled dialogs, whole or in folds."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+import attrs
+
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.model.dialog import Dialog
+from rulekit.model.scorer import ScorerSetup
+from rulekit.scorers.folder import Member, Model
+from rulekit.scorers.kinds import learner_of
+from rulekit.scorers.learner import Lesson, parse_options
+from rulekit.scorers.targets import Example, examples_of
+from rulekit.scorers.torch_runs import repeatable
+from rulekit.tracker.tracker import Tracker
+
+
+def examples(dialogs: Iterable[Dialog], tracker: Tracker, setup: ScorerSetup) -> list[Example]:
+    """The labelled turns, as this scorer of this tracker would see them."""
+    found: list[Example] = []
+    for dialog in dialogs:
+        if dialog.labels:
+            try:
+                turns = tracker.prepare(dialog.turns)
+            except RulekitError as problem:
+                raise problem.within(Place(dialog=dialog.id)) from None
+            found += (example for example in examples_of(dialog, turns, setup) if example.targets)
+    if not any(target.said for example in found for target in example.targets.values()):
+        message = "no turn is labelled with a value of the ontology, so there is nothing to learn"
+        raise error("no-labels", message)
+    return found
+
+
+def split(dialogs: Iterable[Dialog], folds: int, seed: int) -> list[frozenset[str]]:
+    """The dialogs' ids in folds of about one size. No caller is in two folds, where that can be."""
+    ids, by_caller = set(), defaultdict(set)
+    for dialog in dialogs:
+        ids.add(dialog.id)
+        by_caller[dialog.about.get("caller", dialog.id)].add(dialog.id)
+    if len(ids) < folds:
+        raise error("too-little-data", f"{folds} folds need as many dialogs, not {len(ids)}")
+    groups = list(by_caller.values()) if len(by_caller) >= folds else [{id_} for id_ in sorted(ids)]
+    random.Random(seed).shuffle(groups)
+    parts: list[set[str]] = [set() for _ in range(folds)]
+    for group in sorted(groups, key=len, reverse=True):
+        min(parts, key=len).update(group)
+    return [frozenset(part) for part in parts]
+
+
+def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
+    """A model of the lesson, whose examples come from `dialogs`."""
+    learner = learner_of(kind)
+    options = parse_options(lesson.setup, learner.Options)
+    ids = frozenset(example.dialog for example in lesson.train)
+    used = [dialog for dialog in dialogs if dialog.id in ids]
+    folds = split(used, options.folds, lesson.seed) if options.folds > 1 else [frozenset()]
+    members = []
+    for number, held_out in enumerate(folds):
+        part = attrs.evolve(
+            lesson,
+            train=[example for example in lesson.train if example.dialog not in held_out],
+            seed=lesson.seed * len(folds) + number,
+            progress=_fold_progress(lesson, number, len(folds)),
+        )
+        with repeatable(part.seed, part.device):
+            members.append(Member(learner.train(part, options), held_out))
+    return Model(
+        kind=kind,
+        options=lesson.setup.options,
+        seed=lesson.seed,
+        dialogs=ids,
+        members=tuple(members),
+    )
+
+
+def _fold_progress(lesson: Lesson, number: int, folds: int) -> Callable[[float, str], None]:
+    fold = f"fold {number + 1} of {folds}, " if folds > 1 else ""
+    return lambda share, note: lesson.progress((number + share) / folds, fold + note)
