@@ -1,6 +1,7 @@
 """A checked tracker: its files linked into one, with every `use`, `extend` and `set` applied."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import attrs
 
@@ -54,6 +55,13 @@ class Source:
     """As messages show it, and as each `Place` in it names it."""
     text: str
     bundled: bool = False
+    path: Path | None = attrs.field(default=None, eq=False)
+    """Absolute, if the text was read from a file."""
+
+    @property
+    def folder(self) -> Path:
+        """What the paths in the text are relative to."""
+        return (self.path or Path(self.name)).parent
 
 
 @attrs.frozen(kw_only=True)
@@ -88,3 +96,7 @@ class Program:
         """All that can be enabled or disabled, by name."""
         rules = (rule for track in self.tracks.values() for rule in track.rules)
         return {switch.name: switch for switch in (*self.rewrites, *rules)}
+
+    def source_of(self, place: Place) -> Source:
+        """The file that a node of this program stands in."""
+        return next((s for s in self.sources if s.name == place.file), self.sources[0])

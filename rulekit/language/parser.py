@@ -1,0 +1,178 @@
+"""Reads text into a syntax tree, and goes on after a syntax error at the next statement."""
+
+from typing import Any
+
+from lark import Token, Tree, UnexpectedToken
+
+from rulekit import limits
+from rulekit.diagnostics import Place
+from rulekit.language import syntax
+from rulekit.language.builder import Builder, TooDeepError
+from rulekit.language.findings import Findings
+from rulekit.language.grammar import tables
+from rulekit.language.slips import diagnose
+from rulekit.language.tokens import keywords, place_of, plain_lines, tokenize
+
+VERSION = 1
+
+_SKIPPED = "skipped"
+_OPENERS = frozenset(
+    ("use", "ontology", "rescale", "parameter", "set", "enable", "disable", "scorer", "fact")
+) | {"define", "rewrite", "rule", "optional", "afterwards", "track", "extend", "on", "update"}
+_OPENERS |= {"prune", "test", "property", "pretend", "expect", "end"}
+_TURN_LINES = ("system", "context", "words", "user")
+_STAND_INS = {
+    "language": f"language {VERSION} tracker {_SKIPPED}",
+    "track": f"extend {_SKIPPED}",
+    "extend": f"extend {_SKIPPED}",
+    "test": 'test ""',
+    "property": 'test ""',
+    "user": "user: nothing",
+}
+"""What takes the place of a broken line that later lines depend on."""
+
+
+def parse(text: str, file: str | None = None) -> syntax.RuleFile:
+    """The tree of a rule file. Raises `RulekitError` with all its syntax errors."""
+    findings = Findings()
+    tree = parse_leniently(text, file, findings)
+    findings.raise_errors()
+    assert tree is not None
+    return tree
+
+
+def parse_leniently(text: str, file: str | None, findings: Findings) -> syntax.RuleFile | None:
+    """The tree of the statements that parse, if any do. The errors go to `findings`."""
+    tree: syntax.RuleFile | None = _read(text, file, "rule_file", findings)
+    return tree
+
+
+def parse_part(text: str, start: str) -> Any:
+    """What the builder makes of one of the grammar's other start rules, such as `turn`."""
+    findings = Findings()
+    part = _read(text, None, start, findings)
+    findings.raise_errors()
+    return part
+
+
+def _read(text: str, file: str | None, start: str, findings: Findings) -> Any:
+    if len(text) > limits.RULE_FILE_BYTES:
+        message = f"the text is longer than {limits.RULE_FILE_BYTES:,} characters"
+        findings.error("limit", message, Place(file), "split it into files, joined by 'use'")
+        return None
+    findings.add_text(file, text)
+    tokens = tokenize(plain_lines(text))
+    if len(tokens) > 1 and tokens[0] == "language" and tokens[1].type == "NUMBER":
+        if tokens[1] != str(VERSION):
+            message = f"this rulekit reads language {VERSION}, not language {tokens[1][:20]}"
+            hint = "a file in a later language needs a later rulekit"
+            findings.error("unknown-version", message, place_of(tokens[1], file), hint)
+            return None
+    tree = _Run(tokens, file, start, findings).parse()
+    try:
+        return tree and Builder(file, findings).build(tree)
+    except TooDeepError as deep:
+        message = f"this is nested more than {limits.NESTING} levels deep"
+        findings.error("limit", message, deep.place, "name its parts with 'where' or 'define'")
+        return None
+
+
+class _Run:
+    """Feeds one text's tokens to the parser."""
+
+    def __init__(
+        self, tokens: list[Token], file: str | None, start: str, findings: Findings
+    ) -> None:
+        line, column = (tokens[-1].end_line, tokens[-1].end_column) if tokens else (1, 1)
+        self._tokens = [*tokens, Token("$END", "", line=line, column=column)]
+        self._file = file
+        self._findings = findings
+        self._recovers = start == "rule_file"
+        self._parser = tables().parse_interactive("", start)
+        self._state = self._parser.parser_state
+        # The statement at hand: its first word and token, and the height of the stack below it.
+        self._opener, self._opened_at, self._height = "language", 0, 0
+
+    def parse(self) -> Tree[Token] | None:
+        """The tree, or `None` if the parser found no way to go on."""
+        at, quiet_until = 0, -1
+        while at < len(self._tokens) and not self._findings.full:
+            token = self._tokens[at]
+            try:
+                tree = self._feed(token)
+            except UnexpectedToken:
+                accepted = self._parser.accepts()
+                slip = diagnose(self._tokens, at, accepted)
+                # An error right after a repair only shows that the repair was wrong.
+                if at > quiet_until:
+                    place = place_of(slip.token, self._file)
+                    self._findings.error(slip.code, slip.message, place, slip.hint)
+                if not self._recovers or token.type == "$END" and not slip.repair:
+                    return None
+                if slip.repair is not None and self._repair(at, slip.repair):
+                    quiet_until = at + 1
+                    at += token.type != "$END"
+                else:
+                    at = quiet_until = self._skip(at, complete=bool({"END", "$END"} & accepted))
+                continue
+            if token.type == "$END":
+                return tree
+            if self._recovers and token.type != "NAME" and self._opens(at):
+                self._open(token, at)
+            at += 1
+        return None
+
+    def _feed(self, token: Token) -> Tree[Token] | None:
+        if token.type in keywords() and token.type not in self._parser.choices():
+            token.type = "NAME"
+        tree: Tree[Token] | None = self._parser.feed_token(token)
+        return tree
+
+    def _open(self, word: str, at: int) -> None:
+        self._opener, self._opened_at = word, at
+        self._height = len(self._state.value_stack) - 1
+
+    def _opens(self, at: int) -> bool:
+        """Whether a statement, an item of a track or a line of a test seems to begin here."""
+        token, following = self._tokens[at], self._tokens[at + 1]
+        if at == 0 or self._tokens[at - 1].line == token.line:
+            return False
+        if token in _TURN_LINES:
+            return following == ":"
+        if token in ("keep", "replace"):
+            return following == "scores" or following in ("rule", "rewrite", "optional")
+        return token in _OPENERS and following not in ("(", "=", ",", ")")
+
+    def _repair(self, at: int, text: str) -> bool:
+        """Feed this text in place of a token, and say whether the parser took it."""
+        for token in tokenize(text):
+            try:
+                self._feed(Token.new_borrow_pos(token.type, token.value, self._tokens[at]))
+            except UnexpectedToken:
+                return False
+            if token in _OPENERS and self._tokens[at - 1].line != self._tokens[at].line:
+                self._open(token, at)
+        return True
+
+    def _skip(self, at: int, complete: bool) -> int:
+        """Give up on the statement at hand, and say where the next one begins."""
+        begins_line = at > 0 and self._tokens[at - 1].line != self._tokens[at].line
+        first, resume = at, at + 1
+        if not (complete and begins_line) and self._opener not in ("end", ""):
+            del self._state.value_stack[self._height :]
+            del self._state.state_stack[self._height + 1 :]
+            stand_in = _STAND_INS.get(self._opener, "")
+            self._repair(self._opened_at, stand_in)
+            if stand_in.endswith(_SKIPPED):
+                self._findings.skipped.add(_SKIPPED)
+            self._findings.file_missing |= self._opener == "use"
+            first, resume = self._opened_at, at
+        self._opener = ""
+        while resume < len(self._tokens) - 1 and not self._opens(resume):
+            resume += 1
+        self._findings.skipped.update(self._tokens[first:resume])
+        # A keyword that was taken for a name gets a second chance.
+        self._tokens[resume].type = next(
+            iter(tokenize(self._tokens[resume])), self._tokens[-1]
+        ).type
+        return resume

@@ -1,0 +1,55 @@
+"""Splits text into the grammar's tokens."""
+
+import functools
+import unicodedata
+
+from lark import Token
+
+from rulekit.diagnostics import Place
+from rulekit.language.grammar import tables
+
+RESERVED = frozenset(
+    ("if", "not", "supported", "context", "evidence", "min", "max", "log", "exp", "sigmoid")
+)
+"""These begin a condition or an expression, so nothing that could begin one may be named so."""
+
+_JOINERS = "$_-.\u200c\u200d"
+
+
+def plain_lines(text: str) -> str:
+    """The text with one kind of line break and no byte order mark."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@functools.cache
+def spellings() -> dict[str, str]:
+    """The text of each keyword and sign, by its token type."""
+    fixed = (terminal for terminal in tables().terminals if terminal.pattern.type == "str")
+    return {terminal.name: terminal.pattern.value for terminal in fixed}
+
+
+@functools.cache
+def keywords() -> frozenset[str]:
+    """The token types of the words that may also be names."""
+    return frozenset(kind for kind, text in spellings().items() if text.isalpha())
+
+
+def foreign_character(word: str) -> str | None:
+    """The first character that has no place in a name."""
+    foreign = (c for c in word if c not in _JOINERS and unicodedata.category(c)[0] not in "LMN")
+    return next(foreign, None)
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens, less comments. Whatever is no part of the language is a `SLIP` or a `STRAY`."""
+    tokens = list(tables().parse_interactive(text, "slip").lexer_thread.lex(None))
+    if not text.isascii():
+        for token in tokens:
+            if token.type in ("NAME", "VARIABLE") and foreign_character(token):
+                token.type = "STRAY"
+    return tokens
+
+
+def place_of(token: Token, file: str | None) -> Place:
+    """Where the token begins."""
+    return Place(file, token.line, token.column)

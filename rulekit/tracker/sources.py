@@ -1,0 +1,113 @@
+"""Finds the rule files and ontologies that users, `use` lines and `ontology` lines name."""
+
+import os
+from pathlib import Path
+
+from rulekit import limits
+from rulekit.bundled import bundled_folder
+from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.formats.text import read_text
+from rulekit.language.checks import check_program
+from rulekit.language.findings import Findings
+from rulekit.language.linker import link
+from rulekit.language.program import Program, Source
+from rulekit.model.ontology import Ontology
+
+Target = str | os.PathLike[str]
+
+
+def is_path(target: Target) -> bool:
+    """Whether this names a file. A bundled name has no dot, whatever files there may be."""
+    return not isinstance(target, str) or "." in target or Path(target).is_absolute()
+
+
+def bundled_names() -> list[str]:
+    """The trackers that ship with rulekit."""
+    return sorted(path.stem for path in bundled_folder("rules").glob("*.rules"))
+
+
+def find_source(target: Target, beside: Source | None = None) -> Source:
+    """The rule file that a path or a bundled name means, for a user or in the file `beside`."""
+    rules = bundled_folder("rules")
+    if is_path(target):
+        path = beside.folder / target if beside else Path(target)
+        name = os.path.normpath(Path(beside.name).parent / target) if beside else os.fspath(target)
+        bundled = bool(beside and beside.bundled)
+        _require_file(path, name, rules, "rules")
+    else:
+        path = _bundled(os.fspath(target), rules, "rules", beside)
+        name, bundled = f"<bundled>/{target}.rules", True
+    text = read_text(path, limits.RULE_FILE_BYTES)
+    return Source(name=name, text=text, bundled=bundled, path=path.resolve())
+
+
+def examine(rules: Target | Source, findings: Findings) -> Program | None:
+    """As much of the program as can be made, with its errors in `findings`."""
+    program = link(
+        rules if isinstance(rules, Source) else find_source(rules), find_source, findings
+    )
+    if program:
+        check_program(program, findings)
+    return program
+
+
+def load_program(rules: Target | Source) -> Program:
+    """The checked program of a path, a bundled name or a text. Raises all its errors as one."""
+    findings = Findings()
+    program = examine(rules, findings)
+    findings.raise_errors()
+    assert program is not None
+    return program
+
+
+def find_ontology(target: Target, beside: Source | None = None) -> Ontology:
+    """The ontology that a path or a bundled name means, for a user or in the file `beside`."""
+    from rulekit.formats.ontologies import read_ontology  # Many runs need no YAML or JSON reader.
+
+    ontologies = bundled_folder("rules") / "ontologies"
+    if not is_path(target):
+        return read_ontology(_bundled(os.fspath(target), ontologies, "yaml", beside))
+    path = beside.folder / target if beside else Path(target)
+    _require_file(path, os.fspath(target), ontologies, "yaml")
+    return read_ontology(path)
+
+
+def declared_ontology(program: Program) -> Ontology | None:
+    """The ontology that the program's `ontology` line names, if it has one."""
+    if program.ontology is None:
+        return None
+    try:
+        return find_ontology(program.ontology.target, program.source_of(program.ontology.place))
+    except RulekitError as problem:
+        raise problem.within(program.ontology.place) from None
+
+
+def _shipped(folder: Path, suffix: str) -> dict[str, Path]:
+    paths = folder.rglob(f"*.{suffix}")
+    return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
+
+
+def _bundled(name: str, folder: Path, suffix: str, beside: Source | None) -> Path:
+    shipped = _shipped(folder, suffix)
+    if name in shipped:
+        return shipped[name]
+    here = beside.folder if beside else Path()
+    files = (file for file in (f"{name}.{suffix}", name) if name and os.path.exists(here / file))  # noqa: PTH110
+    if file := next(files, None):
+        hint: str | None = f"for your own file, write ./{file}"
+    else:
+        hint = did_you_mean(name, shipped) or f"a path has a dot in it, as in ./my.{suffix}"
+    what = "rule file" if suffix == "rules" else "ontology"
+    raise error("unknown-file", f"there is no bundled {what} '{name}'", hint=hint)
+
+
+def _require_file(path: Path, shown: str, folder: Path, suffix: str) -> None:
+    # Unlike `Path.exists`, this is false for a name that is too long or has a NUL in it.
+    if os.path.exists(path):  # noqa: PTH110
+        return
+    if path.stem in _shipped(folder, suffix):
+        hint: str | None = f"for the bundled one, write {path.stem}"
+    else:
+        siblings = path.parent.glob(f"*{path.suffix}") if os.path.isdir(path.parent) else ()  # noqa: PTH112
+        hint = did_you_mean(path.name, (sibling.name for sibling in siblings))
+    raise error("unknown-file", f"there is no file '{shown}'", hint=hint)
