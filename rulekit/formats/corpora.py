@@ -1,32 +1,92 @@
-"""Opens dialogs in any format that rulekit knows."""
+"""Opens dialogs in any format that rulekit knows. A format is imported only when it is met."""
 
-from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from msgspec import Raw
 
 from rulekit import limits
-from rulekit.formats import dstc2, flist
+from rulekit.diagnostics import Place, did_you_mean, error
+from rulekit.formats import datasets, dstc2, flist
 from rulekit.formats.corpus import Corpus
 from rulekit.formats.json_text import read_json
 from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.text import exists, unreadable_kind
 
 __all__ = ["Corpus", "open_corpus"]
 
+_KINDS = (
+    "dialogs are a .yaml, .jsonl, .flist, .json or .zip file, "
+    "or a folder with log.json, dialogues_001.json or dialogues.json"
+)
 
-def open_corpus(data: str | PathLike[str]) -> Corpus:
-    """The dialogs in a file or folder."""
-    path = Path(data)
-    if path.suffix == ".json":
-        from rulekit.formats import woz
 
-        sources = read_json(path, list[Raw], limits.DATA_FILE_BYTES)
-        file = woz.ontology_file(path)
-        pieces = [(str(i), bytes(source)) for i, source in enumerate(sources)]
-        reader = partial(woz.read_dialogs, str(path))
-        return Corpus(path.stem, path, "woz", read_ontology(file) if file else None, pieces, reader)
-    folders = [str(path.resolve())] if path.is_dir() else flist.listed_folders(path)
+def _challenge(path: Path, name: str, folders: list[str]) -> Corpus:
     file = flist.ontology_file(path)
     ontology = read_ontology(file) if file else None
-    return Corpus(path.stem, path, "dstc2", ontology, folders, dstc2.read_dialogs)
+    if "utterances" in read_json(f"{folders[0]}/log.json", dict[str, Raw], limits.DIALOG_BYTES):
+        from rulekit.formats import dstc5
+
+        return Corpus(name, path, "dstc5", ontology, folders, dstc5.read_dialogs)
+    return Corpus(name, path, "dstc2", ontology, folders, dstc2.read_dialogs)
+
+
+def _folder(path: Path, split: str | None) -> Corpus:
+    name = path.resolve().name
+    if (path / "log.json").exists():
+        return _challenge(path, name, [str(path.resolve())])
+    from rulekit.formats import json_corpus
+
+    if files := sorted(path.glob("dialogues_*.json")):
+        return json_corpus.open_sgd(path, name, files)
+    for inner in ("dialogues.json", "data/dialogues.json", "data.json", "data.zip"):
+        if (path / inner).is_file():
+            return json_corpus.open_json(path / inner, split)
+    raise unreadable_kind(path, _KINDS)
+
+
+def _file(path: Path, split: str | None) -> Corpus:
+    match path.suffix.lower():
+        case ".flist":
+            return _challenge(path, path.stem, flist.listed_folders(path))
+        case ".json" | ".zip":
+            from rulekit.formats import json_corpus
+
+            return json_corpus.open_json(path, split)
+        case ".jsonl" | ".ndjson":
+            from rulekit.formats import dialog_lines
+
+            return dialog_lines.open_dialogs(path)
+        case ".yaml" | ".yml":
+            from rulekit.formats import dialog_yaml
+
+            return dialog_yaml.open_dialogs(path)
+    raise unreadable_kind(path, _KINDS)
+
+
+def _located(data: str) -> tuple[Path, str | None]:
+    """The path that DATA stands for, and the split in `PATH:SPLIT`."""
+    if exists(data):
+        return Path(data), None
+    if release := datasets.DATASETS.get(data):
+        path = datasets.flist_in(datasets.release_folder(release), data)
+        if not path.exists():
+            hint = f"run: rulekit data get {release}"
+            raise error("unknown-dataset", f"{data} has not been downloaded", hint=hint)
+        return path, None
+    file, _, split = data.rpartition(":")
+    if exists(file):
+        return Path(file), split
+    bare = Path(data).stem == data
+    hint = did_you_mean(data, datasets.DATASETS) if bare else None
+    raise error("file", "there is no such file, folder or dataset", Place(data), hint)
+
+
+def open_corpus(data: str | PathLike[str]) -> Corpus:
+    """The dialogs in a file or folder, or in a dataset that `rulekit data get` has fetched."""
+    path, split = _located(fspath(data))
+    corpus = _folder(path, split) if path.is_dir() else _file(path, split)
+    if split is not None and not corpus.name.endswith(f":{split}"):
+        message = "only ConvLab's files have splits to choose from"
+        raise error("unknown-split", message, Place(str(path)))
+    return corpus

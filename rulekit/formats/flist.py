@@ -1,11 +1,10 @@
 """Finds the dialogs and the ontology of a dataset in the challenges' published layout."""
 
-import os
 from pathlib import Path
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.text import read_text
+from rulekit.formats.text import exists, read_text
 
 
 def listed_folders(flist: Path) -> list[str]:
@@ -21,7 +20,7 @@ def listed_folders(flist: Path) -> list[str]:
     first, config = next(iter(lines)), flist.resolve().parent
     published = config.parent.parent / "data"
     for root in published, config / "data", config:
-        if os.path.isdir(root / first):  # noqa: PTH112 - Path.is_dir raises on an overlong name.
+        if exists(root / first):
             return [f"{root}/{name}" for name in lines]
     message = f"there is no folder '{first:.200}' in {published} or beside the list"
     raise error("file", message, Place(str(flist), lines[first]))

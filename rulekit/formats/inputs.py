@@ -48,3 +48,8 @@ def with_input(dialog: Dialog, input: Input) -> Dialog:
         for number, (turn, label) in enumerate(zip(dialog.turns, labels, strict=True))
     )
     return attrs.evolve(dialog, turns=tuple(turns))
+
+
+def without_words(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+    """The turns with the words of neither speaker."""
+    return tuple(attrs.evolve(turn, words=(), system_words="") for turn in turns)

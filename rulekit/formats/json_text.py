@@ -5,7 +5,8 @@ import re
 from codecs import BOM_UTF8
 from functools import cache
 from os import PathLike
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, overload
 
 import attrs
 import msgspec
@@ -45,11 +46,15 @@ def _malformed(data: bytes, cause: str, place: Place) -> RulekitError:
     return error("bad-json", cause, attrs.evolve(place, line=line, column=column))
 
 
-def decode(data: bytes, shape: type[T], place: Place) -> T:
+@overload
+def decode(data: bytes, shape: type[T], place: Place) -> T: ...
+@overload
+def decode(data: bytes, shape: UnionType, place: Place) -> Any: ...
+def decode(data: bytes, shape: Any, place: Place) -> Any:
     """JSON as a value of this shape. `place` is where the data starts."""
     data = data.removeprefix(BOM_UTF8)
     try:
-        value: T = _decoder(shape).decode(data)
+        return _decoder(shape).decode(data)
     except msgspec.ValidationError as problem:
         cause = str(problem)
         raise error("bad-shape", cause[0].lower() + cause[1:], place) from None
@@ -59,7 +64,6 @@ def decode(data: bytes, shape: type[T], place: Place) -> T:
         raise not_utf8(place.file, place.line) from None
     except RecursionError:
         raise error("limit", "the JSON is nested too deeply", place) from None
-    return value
 
 
 def read_json(path: str | PathLike[str], shape: type[T], limit: int) -> T:

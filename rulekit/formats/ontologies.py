@@ -1,18 +1,105 @@
-"""Reads an ontology in any format that rulekit knows."""
+"""Reads an ontology in any format that rulekit knows. A format is imported only when it is met."""
 
-from os import PathLike
+import json
+from collections import Counter
+from os import PathLike, fspath
+from pathlib import Path
+
+from msgspec import Raw
 
 from rulekit import limits
-from rulekit.formats import dstc2
-from rulekit.formats.json_text import read_json
+from rulekit.bundled import bundled_folder
+from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
+from rulekit.formats.json_text import decode
+from rulekit.formats.ontology_checks import checked_ontology
+from rulekit.formats.text import exists, read_bytes, unreadable_kind
 from rulekit.model.ontology import Ontology
+
+_KINDS = "an ontology is a .yaml, .json or .csv file"
+
+
+def _from_yaml(path: str | PathLike[str]) -> Ontology:
+    from rulekit.formats import ontology_yaml, rasa, yaml_text
+
+    root = yaml_text.load_yaml(path)
+    return rasa.ontology_of(root) if rasa.is_domain(root) else ontology_yaml.ontology_of(root)
+
+
+def _from_json(data: bytes, place: Place) -> Ontology:
+    top = decode(data, dict[str, Raw] | list[Raw], place)
+    if isinstance(top, list):
+        from rulekit.formats import sgd
+
+        return sgd.ontology_of(decode(data, list[sgd.Service], place))
+    if "informable" in top:
+        from rulekit.formats import dstc2
+
+        shape = decode(data, dstc2.OntologyShape, place)
+        if "request" not in shape.informable:
+            return dstc2.ontology_of(shape)
+        from rulekit.formats import woz
+
+        return woz.ontology_of(shape)
+    if "tagsets" in top:
+        from rulekit.formats import dstc5
+
+        return dstc5.ontology_of(decode(data, dstc5.OntologyShape, place))
+    if "domains" in top:
+        from rulekit.formats import convlab
+
+        return convlab.ontology_of(decode(data, convlab.OntologyShape, place))
+    if "slots" in top:
+        from rulekit.formats import ontology_yaml, yaml_text
+
+        return ontology_yaml.ontology_of(yaml_text.parse_yaml(data, str(place.file)))
+    message = "this is no ontology: it has no 'slots', 'informable', 'tagsets' or 'domains'"
+    raise error("unknown-format", message, place)
+
+
+def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise error("bad-ontology", f"'{key}' is given twice")
+
+
+def json_ontology(data: bytes, place: Place) -> Ontology:
+    """The ontology in some JSON, whose content tells its format."""
+    try:
+        ontology = checked_ontology(_from_json(data, place), place)
+        # People edit these files, and msgspec lets the last of two equal keys win in silence.
+        json.loads(
+            data.decode("utf-8-sig", "replace"), object_pairs_hook=_refuse_repeats, parse_int=str
+        )
+    except RulekitError as problem:
+        raise problem.within(place) from None
+    return ontology
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
     """The ontology in a file."""
-    shape = read_json(path, dstc2.OntologyShape, limits.ONTOLOGY_BYTES)
-    if "request" in shape.informable:
-        from rulekit.formats import woz
+    place = Place(fspath(path))
+    match Path(path).suffix.lower():
+        case ".json":
+            return json_ontology(read_bytes(path, limits.ONTOLOGY_BYTES), place)
+        case ".yaml" | ".yml":
+            return checked_ontology(_from_yaml(path), place)
+        case ".csv" | ".tsv" | ".txt":
+            from rulekit.formats import spreadsheet
 
-        return woz.ontology_of(shape)
-    return dstc2.ontology_of(shape)
+            return checked_ontology(spreadsheet.read_ontology(path), place)
+    raise unreadable_kind(path, _KINDS)
+
+
+def bundled_ontologies() -> dict[str, Path]:
+    """The files of the ontologies that ship with rulekit, by name."""
+    return {file.stem: file for file in sorted(bundled_folder("rules").glob("ontologies/*.yaml"))}
+
+
+def named_ontology(name: str, folder: Path, place: Place) -> Ontology:
+    """The ontology that a file in `folder` names: a bundled one, or a path from that folder."""
+    bundled = bundled_ontologies()
+    path = bundled.get(name, folder / name)
+    if not exists(path):
+        hint = None if path.suffix else did_you_mean(name, bundled)
+        raise error("unknown-ontology", f"there is no ontology '{name}'", place, hint)
+    return read_ontology(path)

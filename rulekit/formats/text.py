@@ -19,6 +19,20 @@ def unreadable(path: str | PathLike[str], problem: OSError) -> RulekitError:
     return error("file", f"cannot read it: {problem.strerror or problem}", Place(os.fspath(path)))
 
 
+def exists(path: str | PathLike[str]) -> bool:
+    """Whether something is there. Unlike `Path.exists`, it takes any text for a name."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def unreadable_kind(path: str | PathLike[str], hint: str) -> RulekitError:
+    """The error for a file whose name tells of no format that is read, or that is not there."""
+    place = Place(os.fspath(path))
+    if not exists(path):
+        return error("file", "there is no such file", place, hint)
+    kind = "folder" if Path(path).is_dir() else "file"
+    return error("unknown-format", f"rulekit does not read this kind of {kind}", place, hint)
+
+
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
     """The contents of a file of at most `limit` bytes."""
     try:

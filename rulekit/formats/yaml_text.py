@@ -4,7 +4,7 @@ So `no`, `12:30` and `01223` stay what they are, and an empty value is the empty
 """
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -19,6 +19,8 @@ class Text(str):
     """A scalar."""
 
     place: Place
+    quoted: bool = False
+    """It stood in double quotes."""
 
 
 class Items(list["Node"]):
@@ -55,8 +57,8 @@ class _Composer:
         self.nodes = 0
         self.aliased = 0
 
-    def place(self, event: Any, below: int = 0) -> Place:
-        return Place(self.file, event.start_mark.line + 1 + below, event.start_mark.column + 1)
+    def place(self, event: Any) -> Place:
+        return Place(self.file, event.start_mark.line + 1, event.start_mark.column + 1)
 
     def document(self) -> Node:
         root: Node | None = None
@@ -76,8 +78,10 @@ class _Composer:
         self.nodes += 1
         node: Node
         if isinstance(event, yaml.ScalarEvent):
-            # The text of a block starts below its `|`.
-            node = _at(Text(event.value), self.place(event, 1) if event.style == "|" else place)
+            node = _at(Text(event.value), place)
+            node.quoted = event.style == '"'
+            if event.style == "|":  # The text of a block starts on the line below.
+                node.place = Place(self.file, event.start_mark.line + 2)
         elif depth > limits.NESTING:
             raise error("limit", f"this is nested more than {limits.NESTING} deep", place)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -118,7 +122,7 @@ class _Composer:
         return fields
 
 
-def parse_yaml(text: str, file: str) -> Node:
+def parse_yaml(text: str | bytes, file: str) -> Node:
     """The one document in the text."""
     try:
         return _Composer(yaml.parse(text, _Loader), file).document()
@@ -181,3 +185,23 @@ def as_fields(node: Node, what: str, keys: Collection[str] | None = None) -> Fie
 def keys_of(fields: Fields) -> list[Text]:
     """The keys, with their places."""
     return [key for key in fields if isinstance(key, Text)]
+
+
+def as_texts(node: Node, what: str) -> list[Text]:
+    """The node, which must be a sequence of scalars or be empty."""
+    return [as_text(item, f"an item of {what}") for item in as_items(node, what)]
+
+
+def optional_text(fields: Mapping[str, Node], key: str) -> str | None:
+    """The plain text under a key, if the key is there."""
+    return str(as_text(fields[key], f"'{key}'")) if key in fields else None
+
+
+def one_or_more(node: Node, what: str) -> list[Text]:
+    """A sequence of scalars, where a lone one may stand without brackets."""
+    if not isinstance(node, Text) or not node:
+        return as_texts(node, what)
+    if "," in node and not node.quoted:
+        hint = f'write [{node!s:.60}] for several, or "{node!s:.60}" for one'
+        raise error("bad-shape", f"a comma leaves {what} unclear", node.place, hint)
+    return [node]

@@ -1,0 +1,54 @@
+"""Makes turns of corpora that list what each speaker said, with the user's acts annotated."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+import attrs
+
+from rulekit.diagnostics import Place, RulekitError
+from rulekit.formats.checks import checked_acts, checked_text
+from rulekit.model.act import Act
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.turn import Hypothesis, Turn
+
+T = TypeVar("T")
+
+DOMAIN = "domain"
+"""The argument that keeps an act's domain where no slot of the act shows it."""
+
+
+class Speech(NamedTuple):
+    """What one speaker said."""
+
+    by_user: bool
+    text: str
+    acts: list[Act]
+    label: Label | None = None
+
+
+def dialog_of(
+    said: Iterable[T], speech_of: Callable[[T], Speech], place: Place, labels: bool, words: bool
+) -> Dialog:
+    """A turn for each time that the user spoke, with what the system said just before."""
+    turns: list[Turn] = []
+    truths: list[Label | None] = []
+    system: list[Speech] = []
+    try:
+        for speech in map(speech_of, said):
+            if not speech.by_user:
+                system.append(speech)
+                continue
+            acts, text = checked_acts(speech.acts), checked_text(speech.text)
+            turn = Turn(
+                system=checked_acts(act for earlier in system for act in earlier.acts),
+                user=(Hypothesis(acts),),
+                words=text if words else (),
+                system_words=checked_text(" ".join(s.text for s in system)) if words else "",
+            )
+            turns.append(turn)
+            truths.append(speech.label and attrs.evolve(speech.label, acts=acts, transcript=text))
+            system = []
+    except RulekitError as problem:
+        raise problem.within(attrs.evolve(place, turn=len(turns))) from None
+    labelled = tuple(label or Label() for label in truths) if labels and any(truths) else None
+    return Dialog(str(place.dialog), tuple(turns), labelled)

@@ -1,0 +1,123 @@
+"""Opens a corpus that is one JSON file, zipped or not, and tells its format by its content."""
+
+import zipfile
+import zlib
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from msgspec import Raw
+
+from rulekit import limits
+from rulekit.diagnostics import Place, did_you_mean, error
+from rulekit.formats import convlab, multiwoz, sgd, woz
+from rulekit.formats.corpus import Corpus
+from rulekit.formats.json_text import decode
+from rulekit.formats.ontologies import bundled_ontologies, json_ontology, read_ontology
+from rulekit.formats.text import read_bytes, too_large, unreadable
+from rulekit.model.ontology import Ontology
+
+_DIALOG_FILES = ("dialogues.json", "data.json")
+
+
+def _member(path: Path, names: tuple[str, ...], limit: int, or_only: bool = False) -> bytes | None:
+    """The zip's JSON file of one of these names, or else the only one that it has."""
+    place = Place(str(path))
+    try:
+        with zipfile.ZipFile(path) as archive:
+            files = [(PurePosixPath(m.filename).name.lower(), m) for m in archive.infolist()]
+            files = [(n, m) for n, m in files if n.endswith(".json") and not n.startswith(".")]
+            found = [m for n, m in files if n in names or (or_only and len(files) == 1)]
+            if len(found) != 1:
+                return None
+            if found[0].file_size > limit:
+                raise too_large(found[0].filename, limit, place)
+            with archive.open(found[0]) as file:
+                return file.read(found[0].file_size + 1)  # In pieces, in case the size is untrue.
+    except OSError as problem:
+        raise unreadable(path, problem) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as problem:
+        raise error("bad-archive", f"cannot unzip it: {problem}", place) from None
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _contents(path: Path) -> bytes:
+    if not _is_zip(path):
+        return read_bytes(path, limits.DATA_FILE_BYTES)
+    data = _member(path, _DIALOG_FILES, limits.DATA_FILE_BYTES, or_only=True)
+    if data is None:
+        message = "the zip must hold one JSON file, or one named data.json or dialogues.json"
+        raise error("bad-archive", message, Place(str(path)))
+    return data
+
+
+def _multiwoz_ontology() -> Ontology:
+    return read_ontology(bundled_ontologies()["multiwoz"])
+
+
+def _convlab_ontology(path: Path) -> Ontology | None:
+    if _is_zip(path):
+        data = _member(path, ("ontology.json",), limits.ONTOLOGY_BYTES)
+        return None if data is None else json_ontology(data, Place(f"{path}/ontology.json"))
+    beside = path.with_name("ontology.json")
+    return read_ontology(beside) if beside.is_file() else None
+
+
+def _convlab(path: Path, name: str, sources: dict[str, bytes], split: str | None) -> Corpus:
+    """Its files hold every split together, and no result should mix them unasked."""
+    file = str(path)
+    headed = [(decode(s, convlab.Heading, Place(file, dialog=n)), s) for n, s in sources.items()]
+    splits = sorted({heading.data_split for heading, _ in headed})
+    if split is None and len(splits) > 1:
+        hint = f"choose one, as in {path}:{splits[-1]}"
+        raise error("unknown-split", f"it holds the splits {', '.join(splits)}", Place(file), hint)
+    if split is not None and split not in splits:
+        hint = did_you_mean(split, splits) or ""
+        raise error("unknown-split", f"it has no split '{split}'", Place(file), hint)
+    is_multiwoz = headed[0][0].dataset.startswith("multiwoz")
+    return Corpus(
+        f"{name}:{split}" if split else name,
+        path,
+        "multiwoz" if is_multiwoz else "plain",
+        _convlab_ontology(path) or (_multiwoz_ontology() if is_multiwoz else None),
+        [(h.dialogue_id, source) for h, source in headed if split in (None, h.data_split)],
+        partial(convlab.read_dialogs, file),
+    )
+
+
+def open_sgd(path: Path, name: str, files: list[Path]) -> Corpus:
+    """Files of Schema-Guided Dialogue from one folder."""
+    schema = files[0].with_name("schema.json")
+    ontology = read_ontology(schema) if schema.is_file() else None
+    pieces = [str(file.resolve()) for file in files]
+    return Corpus(name, path, "sgd", ontology, pieces, sgd.read_dialogs, counted=False)
+
+
+def open_json(path: Path, split: str | None) -> Corpus:
+    """The dialogs of WOZ, MultiWOZ, ConvLab or Schema-Guided Dialogue in a file."""
+    file, place = str(path), Place(str(path))
+    name = path.stem.removesuffix(".json")
+    top = decode(_contents(path), dict[str, Raw] | list[Raw], place)
+    named = top.items() if isinstance(top, dict) else enumerate(top)
+    sources = {str(key): bytes(source) for key, source in named}
+    first = next(iter(sources.values()), None)
+    if first is None:
+        raise error("no-dialogs", "it holds no dialogs", place)
+    keys = decode(first, dict[str, Raw], place) if first.startswith(b"{") else {}
+    if "turns" in keys and "dialogue_id" in keys and "services" not in keys:
+        return _convlab(path, name, sources, split)
+    pieces = list(sources.items())
+    if "log" in keys:
+        reader = partial(multiwoz.read_dialogs, file)
+        return Corpus(name, path, "multiwoz", _multiwoz_ontology(), pieces, reader)
+    if "dialogue" in keys:
+        found = woz.ontology_file(path)
+        ontology = read_ontology(found) if found else None
+        return Corpus(name, path, "woz", ontology, pieces, partial(woz.read_dialogs, file))
+    if "services" in keys and not _is_zip(path):
+        return open_sgd(path, name, [path])
+    message = "these are not the dialogs of WOZ, MultiWOZ, ConvLab or Schema-Guided Dialogue"
+    hint = "give a DSTC dialog's folder, and name rulekit's own JSON Lines .jsonl"
+    raise error("unknown-format", message, place, hint)

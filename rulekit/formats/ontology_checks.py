@@ -1,0 +1,45 @@
+"""Refuses an ontology that is empty or ambiguous, whatever its format."""
+
+from collections.abc import Iterable
+
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.checks import checked_text
+from rulekit.model.ontology import Ontology, Slot, fold
+
+
+class Spellings:
+    """Sees that each spelling has one meaning, since letter case tells none apart."""
+
+    def __init__(self, own: Iterable[str] = ()) -> None:
+        self._meanings = {fold(text): text for text in own}
+
+    def add(self, spelling: str, meaning: str, place: Place) -> None:
+        """Records that this spelling stands for `meaning`."""
+        if not spelling.strip():
+            raise error("bad-ontology", "a name or value is empty", place)
+        first = self._meanings.setdefault(fold(spelling), meaning)
+        if first != meaning:
+            message = f"'{spelling}' would stand for both '{first}' and '{meaning}'"
+            raise error("bad-ontology", message, place, "spellings match in any letter case")
+
+
+def _check_slot(slot: Slot, place: Place) -> None:
+    if not (slot.values or slot.open or slot.numbers):
+        raise error("bad-ontology", f"the slot '{slot.name}' has no values", place)
+    for text in (slot.name, *slot.values, *slot.synonyms):
+        if not checked_text(text).strip():
+            raise error("bad-ontology", f"the slot '{slot.name}' has an empty value", place)
+
+
+def checked_ontology(ontology: Ontology, place: Place) -> Ontology:
+    """An ontology, which must have slots that can be told apart and given a value."""
+    if not ontology.slots:
+        raise error("bad-ontology", "this ontology has no slots", place)
+    names = Spellings()
+    try:
+        for slot in ontology.slots.values():
+            names.add(slot.name, slot.name, place)
+            _check_slot(slot, place)
+    except RulekitError as problem:
+        raise problem.within(place) from None
+    return ontology

@@ -1,0 +1,174 @@
+"""Reads a spreadsheet saved as CSV as an ontology: a row for each value, or a column for each slot."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from os import PathLike, fspath
+from typing import NamedTuple
+
+import attrs
+
+from rulekit import limits
+from rulekit.diagnostics import Place, error
+from rulekit.formats.ontology_checks import Spellings
+from rulekit.formats.text import read_text
+from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
+
+_SEPARATORS = ",;\t|"
+_SAMPLE_CHARACTERS = 100_000
+_BETWEEN_ITEMS = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
+_HEADINGS = {
+    **dict.fromkeys(("slot", "slots", "slot name"), "slot"),
+    **dict.fromkeys(("value", "slot value"), "value"),
+    **dict.fromkeys(("values", "slot values"), "values"),
+    **dict.fromkeys(("synonym", "synonyms"), "synonyms"),
+}
+_LAYOUTS = "head the columns slot, value and synonyms, or head each with the name of a slot"
+
+
+class _Row(NamedTuple):
+    place: Place
+    cells: dict[int, str]
+    """Those that are filled, by column."""
+
+
+def _separator(text: str) -> str:
+    """The one that splits the most rows into the same number of cells."""
+
+    def agreement(separator: str) -> tuple[int, int]:
+        lines = io.StringIO(text[:_SAMPLE_CHARACTERS])
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
+        return len(widths), -len(set(widths))
+
+    return max(_SEPARATORS, key=agreement)
+
+
+def _rows(text: str, file: str) -> Iterator[_Row]:
+    """Those that are not empty."""
+    stated = re.match(rf'"?sep=([{_SEPARATORS}])"?\n', text)  # Excel's own way to name it.
+    reader = csv.reader(
+        io.StringIO(text[stated.end() - 1 :] if stated else text),
+        delimiter=stated[1] if stated else _separator(text),
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for row in reader:
+            if cells := {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}:
+                yield _Row(Place(file, line), cells)
+            line = reader.line_num + 1
+    except csv.Error as problem:
+        hint = "see that each quote is closed, and that one inside a cell is doubled"
+        raise error("bad-csv", f"this is not CSV: {problem}", Place(file, line), hint) from None
+
+
+def _roles(row: _Row) -> dict[int, str | None]:
+    """What each column holds, if this is the header of a list of values. `Synonym 2` counts too."""
+    headings = {c: re.sub(r"[\s_\d-]+", " ", fold(cell)).strip() for c, cell in row.cells.items()}
+    return {column: _HEADINGS.get(heading) for column, heading in headings.items()}
+
+
+def _heads_values(row: _Row) -> bool:
+    roles = set(_roles(row).values())
+    return "slot" in roles and not roles.isdisjoint(("value", "values"))
+
+
+def _items(cell: str) -> list[str]:
+    return [item.strip() for item in _BETWEEN_ITEMS.split(cell) if item.strip()]
+
+
+def _unheaded(row: _Row, column: int) -> Exception:
+    message = f"'{row.cells[column]:.60}' is in column {column + 1}, which has no heading"
+    return error("bad-csv", message, row.place, "quote a cell that holds the separator")
+
+
+@attrs.define
+class _Draft:
+    """A slot as its rows come in. The first spelling of a value is the one kept."""
+
+    name: str
+    values: dict[str, str] = attrs.Factory(dict)
+    synonyms: dict[str, str] = attrs.Factory(dict)
+    spellings: Spellings = attrs.Factory(lambda: Spellings([DONTCARE]))
+
+    def add(self, spelling: str, synonyms: list[str], place: Place) -> None:
+        value = fold(spelling)
+        if value != DONTCARE:
+            value = self.values.setdefault(value, spelling)
+        for other in (value, *synonyms):
+            self.spellings.add(other, value, place)
+        self.synonyms.update(dict.fromkeys(synonyms, value))
+
+    def slot(self) -> Slot:
+        domain, _, rest = self.name.partition(".")
+        return Slot(
+            self.name,
+            self.values.values(),
+            synonyms=self.synonyms,
+            open=not self.values,
+            domain=domain if domain and re.match(r"\w", rest) else None,
+        )
+
+
+def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
+    roles, drafts, draft = _roles(header), dict[str, _Draft](), None
+    last = max(roles)
+    for row in rows:
+        cells: dict[str | None, list[str]] = {"slot": [], "value": [], "synonyms": []}
+        for column, cell in row.cells.items():
+            if column > last and roles[last] == "synonyms":  # They run on to the right.
+                column = last
+            if column not in roles:
+                raise _unheaded(row, column)
+            role = "value" if roles[column] == "values" else roles[column]
+            several = roles[column] in ("values", "synonyms")
+            cells.setdefault(role, []).extend(_items(cell) if several else [cell])
+        for name in cells[
+            "slot"
+        ]:  # An empty cell repeats the one above, as merged cells are saved.
+            draft = drafts.setdefault(fold(name), _Draft(name))
+        if draft is None:
+            raise error("bad-csv", "this row names no slot", row.place)
+        if cells["synonyms"] and len(cells["value"]) != 1:
+            raise error("bad-csv", "a row with synonyms must have one value", row.place)
+        for value in cells["value"]:
+            draft.add(value, cells["synonyms"], row.place)
+    return list(drafts.values())
+
+
+def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
+    drafts = {column: _Draft(" ".join(name.split())) for column, name in header.cells.items()}
+    names = [fold(draft.name) for draft in drafts.values()]
+    if twice := next((name for i, name in enumerate(names) if name in names[:i]), None):
+        raise error("bad-csv", f"two columns are headed '{twice}'", header.place)
+    first = min(drafts)
+    for row in rows:
+        for column, cell in row.cells.items():
+            if column < first and cell.isdecimal():  # A data frame's row numbers.
+                continue
+            if column not in drafts:
+                raise _unheaded(row, column)
+            if column == first and fold(cell) == names[0]:
+                message = f"'{cell}' is both a heading and a value, so the header may be missing"
+                raise error("bad-csv", message, header.place, _LAYOUTS)
+            drafts[column].add(cell, [], row.place)
+    return list(drafts.values())
+
+
+def read_ontology(path: str | PathLike[str]) -> Ontology:
+    """The ontology in a CSV file. Every slot is requestable too."""
+    file = fspath(path)
+    rows = list(_rows(read_text(path, limits.ONTOLOGY_BYTES), file))
+    if not rows:
+        raise error("bad-csv", "it is empty", Place(file))
+    # A title above the header fills few of the columns.
+    widest = max(len(row.cells) for row in rows)
+    listing = next(filter(_heads_values, rows), None)
+    header = listing or next(row for row in rows if len(row.cells) > widest / 2)
+    below = [row for row in rows[rows.index(header) :] if row.cells != header.cells]
+    if not below:
+        raise error("bad-csv", "there are no rows below the header", header.place, _LAYOUTS)
+    slots = [draft.slot() for draft in (_from_values if listing else _from_columns)(header, below)]
+    return Ontology(slots, requestable=(slot.name for slot in slots))

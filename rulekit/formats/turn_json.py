@@ -1,0 +1,134 @@
+"""A turn as JSON, as dialog files and the HTTP service write it."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct
+
+from rulekit.formats.checks import (
+    checked_act,
+    checked_acts,
+    checked_n_best,
+    checked_score,
+    checked_text,
+)
+from rulekit.formats.json_text import as_typed
+from rulekit.model.act import Act, in_order
+from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
+
+Value = str | int | bool
+"""No fraction, since its spelling would be lost: 1.50 is not 1.5."""
+
+
+class Shape(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A misspelt key is an error, never a part of the turn left out."""
+
+
+class ActShape(Shape):
+    """`{"act": "inform", "slots": [["food", "thai"]]}`, or with `"slots": {"food": "thai"}`."""
+
+    act: str
+    slots: list[tuple[str, Value | None]] | dict[str, Value | None] = []
+
+
+class HypothesisShape(Shape):
+    """One entry of the user's n-best list."""
+
+    acts: list[ActShape]
+    score: float = 1.0
+
+
+class UtteranceShape(Shape):
+    """One entry of a recogniser's n-best list."""
+
+    text: str
+    score: float = 1.0
+
+
+class SuggestionShape(Shape):
+    """What a scorer that ran elsewhere says of one value."""
+
+    slot: str
+    value: Value
+    probability: float = 1.0
+    reports: dict[str, float] = {}
+
+
+def _act(shape: ActShape) -> Act:
+    pairs = shape.slots.items() if isinstance(shape.slots, dict) else shape.slots
+    return checked_act(shape.act, ((s, None if v is None else as_typed(v)) for s, v in pairs))
+
+
+def acts_of(given: list[ActShape] | str) -> frozenset[Act]:
+    """Acts from their shapes, or from the turn notation."""
+    if isinstance(given, str):
+        from rulekit.language import notation  # Builds a parser, which most programs never need.
+
+        return checked_acts(notation.parse_acts(checked_text(given)))
+    return checked_acts(map(_act, given))
+
+
+def act_shapes(acts: Iterable[Act]) -> list[ActShape]:
+    """The shapes of acts, in a fixed order."""
+    return [ActShape(act.name, list(act.arguments)) for act in in_order(acts)]
+
+
+def _hypotheses(given: list[HypothesisShape] | str) -> list[Hypothesis]:
+    if isinstance(given, str):
+        from rulekit.language import notation
+
+        return checked_n_best(list(notation.parse_hypotheses(checked_text(given))))
+    return [Hypothesis(acts_of(h.acts), checked_score(h.score)) for h in checked_n_best(given)]
+
+
+def _utterances(given: list[UtteranceShape] | str) -> list[Utterance]:
+    listed = [UtteranceShape(given)] if isinstance(given, str) else checked_n_best(given)
+    return [Utterance(checked_text(u.text), checked_score(u.score)) for u in listed]
+
+
+def _suggestion(shape: SuggestionShape) -> Suggestion:
+    slot, value = checked_text(shape.slot), checked_text(as_typed(shape.value))
+    return Suggestion(slot, value, checked_score(shape.probability), shape.reports)
+
+
+class TurnShape(Shape):
+    """One turn. `system` and `user` may also be text in the turn notation."""
+
+    system: list[ActShape] | str = []
+    user: list[HypothesisShape] | str = []
+    words: list[UtteranceShape] | str = []
+    system_words: str = ""
+    context: dict[str, Value] = {}
+    suggestions: dict[str, list[SuggestionShape]] = {}
+
+    def to_turn(self) -> Turn:
+        """The turn, with its scores and sizes checked."""
+        return Turn(
+            system=acts_of(self.system),
+            user=_hypotheses(self.user),
+            words=_utterances(self.words),
+            system_words=checked_text(self.system_words),
+            context={checked_text(k): checked_text(as_typed(v)) for k, v in self.context.items()},
+            suggestions={
+                scorer: tuple(map(_suggestion, checked_n_best(listed)))
+                for scorer, listed in self.suggestions.items()
+            },
+        )
+
+    @classmethod
+    def from_turn(cls, turn: Turn) -> Self:
+        """The shape that gives this turn back, but for the attention behind its suggestions."""
+        words = [UtteranceShape(u.text, checked_score(u.score)) for u in turn.words]
+        return cls(
+            system=act_shapes(turn.system),
+            user=[HypothesisShape(act_shapes(h.acts), checked_score(h.score)) for h in turn.user],
+            words=words[0].text if len(words) == 1 and words[0].score == 1 else words,
+            system_words=turn.system_words,
+            context=dict(turn.context),
+            suggestions={
+                scorer: [
+                    SuggestionShape(s.slot, s.value, s.probability, dict(s.reports)) for s in listed
+                ]
+                for scorer, listed in turn.suggestions.items()
+            },
+        )
