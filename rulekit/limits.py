@@ -8,7 +8,7 @@ MIB: Final = 1024 * KIB
 # Rule files
 RULE_FILE_BYTES: Final = 256 * KIB
 NESTING: Final = 50
-"""Levels of parentheses, `not`, operators or defines in a rule file, and of lists in YAML or JSON."""
+"""Levels of parentheses, `not`, operators or defines in a rule file, or of lists in YAML."""
 USE_DEPTH: Final = 16
 CONDITIONS: Final = 100
 """In one `when`."""

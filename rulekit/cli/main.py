@@ -60,7 +60,7 @@ def run(arguments: list[str]) -> int:
     app = application(arguments[:1] if arguments and arguments[0] in names else names)
     with warnings.catch_warnings():
         warnings.simplefilter("default", RulekitWarning)
-        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
         try:
             app(arguments, prog_name="rulekit")
         except SystemExit as stop:

@@ -83,7 +83,7 @@ class Planner:
                 return Plan(tuple(steps), bound, tuple(conditions[at] for at in sorted(pending)))
 
     def define_plans(self, call: syntax.Holds, bound: Names) -> tuple[Plan, ...]:
-        """A plan for each clause of a define, given the arguments that have a value in this call."""
+        """A plan for each clause of a define, given which arguments have a value."""
         define = self._defines[call.name]
         given = frozenset(
             parameter.name

@@ -38,6 +38,12 @@ def ranked(goals: Mapping[Values, float]) -> list[tuple[Values, float]]:
     return sorted(goals.items(), key=lambda item: (rank(item[1]), tiebreak(item[0])))
 
 
+def membership(member: str, probability: float) -> dict[Values, float]:
+    """One member of a set as a distribution of its own."""
+    sides = ((member,), probability), ((None,), 1.0 - probability)
+    return {side: p for side, p in sides if p}
+
+
 @attrs.frozen(cache_hash=True)
 class Layout:
     """The shape of a track's belief. Its slots have `many` set where the track holds a set."""
@@ -186,8 +192,7 @@ class Belief:
         parts = [(d.slots, ranked(self.goals(d))) for d in self.distributions]
         for slot, members in self.sets.items():
             for member, p in sorted(members.items()):
-                sides = {side: q for side, q in [((member,), p), ((None,), 1.0 - p)] if q}
-                parts.append(((slot,), ranked(sides)))
+                parts.append(((slot,), ranked(membership(member, p))))
         # A goal picks one entry of each part. Moving down only in parts from the last one moved
         # reaches each goal once, and always from a likelier one.
         heap: list[tuple[float, Any, float, tuple[int, ...], int]] = []

@@ -16,7 +16,7 @@ class Scorer(Protocol):
     """Picks values from a turn, which it sees after names, scores and rewrites are settled."""
 
     def suggest(self, turn: Turn) -> Iterable[Suggestion]:
-        """The values that it picks. Unless a slot is a set, their probabilities sum to 1 or less."""
+        """Its picks. Unless a slot is a set, their probabilities sum to 1 or less."""
         ...
 
 
@@ -36,7 +36,7 @@ class ScorerSetup:
     name: str
     ontology: Ontology
     slots: Mapping[str, Slot]
-    """All that it may suggest values for: the ontology's slots, and those of the tracks' own.
+    """All that it may suggest values for: the ontology's slots, and its readers' own.
 
     `many` is set where every track that reads this scorer holds the slot as a set.
     """

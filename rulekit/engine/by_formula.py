@@ -1,0 +1,137 @@
+"""Updates a belief by formula or by weights: each value's new probability is worked out alone."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from rulekit.diagnostics import error
+from rulekit.engine.evidence import Finding
+from rulekit.engine.formulas import CompiledFormula
+from rulekit.engine.fusion import Fusion, Policy
+from rulekit.engine.memo import Memo
+from rulekit.engine.pruning import Pruner
+from rulekit.engine.sources import Sources
+from rulekit.engine.terms import SlotTerms
+from rulekit.engine.tracing import Tracer
+from rulekit.engine.worlds import OTHER, Pieces
+from rulekit.model import trace
+from rulekit.model.belief import Belief, Layout, Values
+from rulekit.model.frozen import EMPTY, FrozenMap
+from rulekit.model.ontology import Slot
+from rulekit.model.state import Notice
+
+
+class FormulaUpdate:
+    """One track's update by formula or by weights, with its parameters bound."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        formula: CompiledFormula,
+        policy: Policy,
+        parameters: Mapping[str, float],
+        pruner: Pruner,
+    ) -> None:
+        self._layout, self._formula, self._policy = layout, formula, policy
+        self._parameters, self._pruner = parameters, pruner
+        self._weights = formula.node.unknown is not None
+        self._plain = self._fusions(EMPTY)
+
+    def apply(
+        self,
+        old: Belief,
+        findings: Sequence[Finding],
+        sources: Sources,
+        notices: list[Notice],
+        tracer: Tracer | None,
+    ) -> Belief:
+        """The belief after this turn."""
+        observer, guarded = tracer.observer if tracer else None, self._fusions(sources)
+
+        def fuse(pieces: Pieces) -> Fusion:
+            return (self._plain if all(p.guard is True for p in pieces) else guarded)[pieces]
+
+        distributions = []
+        for distribution in old.distributions:
+            slot = self._layout.slots[distribution.slots[0]]
+            share = old.share(distribution) if self._weights else 0.0
+            held = distribution.goals if self._weights else old.goals(distribution)
+            unheard = round(distribution.rest / share) if share else 0
+            values = {value: p for (value,), p in held.items()}
+            terms = SlotTerms(
+                self._formula, slot, values, (unheard, share), findings, sources, fuse
+            )
+            goals, unheard, share = self._distribution(slot, terms, observer)
+            distributions.append(
+                self._pruner.distribution((slot.name,), goals, notices, observer, unheard, share)
+            )
+
+        sets = {}
+        for slot in self._layout.slots.values():
+            if slot.many:
+                members = old.marginal(slot.name)
+                terms = SlotTerms(self._formula, slot, members, (0, 0.0), findings, sources, fuse)
+                new = {
+                    member: self._member(slot, member, terms, observer) for member in terms.values
+                }
+                if kept := self._pruner.members(slot.name, new, observer):
+                    sets[slot.name] = kept
+        return Belief(self._layout, tuple(distributions), FrozenMap(sets))
+
+    def _distribution(
+        self, slot: Slot, terms: SlotTerms, observer: trace.Observer | None
+    ) -> tuple[dict[Values, float], int, float]:
+        """The new goals, with the number of values never heard and the probability of each."""
+        goals: dict[Values, float] = {
+            (value,): self._row("value", slot, value, terms.of(value), observer)
+            for value in terms.values
+        }
+        unheard, share = 0, 0.0
+        if not self._weights:
+            left = 1.0 - sum(goals.values())
+            goals[None,] = left if left > 1e-14 else 0.0
+        else:
+            if unheard := slot.size - sum(map(slot.lists, terms.values)):
+                share = self._row("rest", slot, None, terms.of(OTHER), observer, unheard)
+            goals[None,] = self._row("unknown", slot, None, terms.of(None), observer)
+        # Dividing by the largest first keeps the sum of huge weights finite.
+        if not (largest := max(share, *goals.values())):
+            return {(None,): 1.0}, 0, 0.0
+        total = sum([p / largest for p in goals.values()]) + unheard * (share / largest)
+        return {g: p / largest / total for g, p in goals.items()}, unheard, share / largest / total
+
+    def _member(
+        self, slot: Slot, member: str, terms: SlotTerms, observer: trace.Observer | None
+    ) -> float:
+        own = terms.of(member)
+        result = self._row("value", slot, member, own, observer)
+        if not self._weights:
+            return result
+        absent = self._row("unknown", slot, member, own, observer)
+        return 1.0 / (1.0 + absent / result) if result else 0.0
+
+    def _row(
+        self,
+        row: Literal["value", "rest", "unknown"],
+        slot: Slot,
+        value: str | None,
+        terms: Mapping[str, float],
+        observer: trace.Observer | None,
+        count: int = 1,
+    ) -> float:
+        formula, numbers = self._formula, {**self._parameters, **terms}
+        evaluate = formula.unknown if row == "unknown" else formula.value
+        result: float = evaluate(numbers, slot.name)
+        if not math.isfinite(result):
+            node = formula.node.unknown if row == "unknown" else formula.node.value
+            what = value or ("unknown" if row == "unknown" else "a value never heard")
+            message = f"this formula came to {result} for {slot.name} = {what}"
+            raise error("not-finite", message, (node or formula.node).place)
+        if observer:
+            observer(
+                trace.Computed(self._layout.track, slot.name, value, row, count, terms, result)
+            )
+        return max(result, 0.0)
+
+    def _fusions(self, sources: Sources) -> Memo[Pieces, Fusion]:
+        return Memo(lambda pieces: Fusion(pieces, sources, self._policy))

@@ -1,0 +1,116 @@
+"""The pure function from a state and a turn to a state."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+import attrs
+
+from rulekit.engine.compiler import CompiledProgram
+from rulekit.engine.hearing import Heard, Hearing
+from rulekit.engine.memo import Memo
+from rulekit.engine.reads import reads_of
+from rulekit.engine.sources import Source, Sources, scorer_source
+from rulekit.engine.tracks import TrackRunner
+from rulekit.model import trace
+from rulekit.model.belief import Belief
+from rulekit.model.frozen import EMPTY, FrozenMap
+from rulekit.model.ontology import Slot
+from rulekit.model.state import Notice, State
+from rulekit.model.turn import Suggestion, Turn
+
+Ask = Callable[[str, Turn], Iterable[Suggestion]]
+"""Asks the scorer of this name about a turn."""
+
+
+class Engine:
+    """A compiled program with its switches and parameters bound."""
+
+    def __init__(
+        self,
+        compiled: CompiledProgram,
+        disabled: frozenset[str],
+        parameters: Mapping[str, float],
+        max_goals: int,
+    ) -> None:
+        program, spelling = compiled.program, compiled.conditions.spelling
+        rewrites = [one for one in compiled.rewrites if one.node.name not in disabled]
+        enabled = [node for name, node in program.switches.items() if name not in disabled]
+        self.reads = reads_of(enabled, program, spelling.ontology)
+        rewrites_read = reads_of([one.node for one in rewrites], program, spelling.ontology)
+        self.hearing = Hearing(
+            spelling, rewrites, rewrites_read, self.reads, program.rescale, parameters
+        )
+        self._runners = {
+            name: TrackRunner(compiled, compiled.tracks[name], disabled, parameters, max_goals)
+            for name in program.run_order
+        }
+        self.scorers = frozenset(name for r in self._runners.values() for name in r.scorers)
+        """Those that an enabled rule or a formula reads."""
+        self.start = State(
+            FrozenMap((name, Belief.start(track.layout)) for name, track in compiled.tracks.items())
+        )
+
+        self._slots: dict[str, Slot] = {}
+        for runner in self._runners.values():
+            self._slots |= runner.layout.slots
+        self._informable = spelling.ontology.slots
+        self._slots |= self._informable
+        self._slots_as_read = {
+            name: {**self._slots, **runner.layout.slots} for name, runner in self._runners.items()
+        }
+
+    def scorer_slots(self, scorer: str) -> dict[str, Slot]:
+        """The slots that a scorer may suggest values for: sets where all its readers have sets."""
+        readers = [runner for runner in self._runners.values() if scorer in runner.scorers]
+        views = [self._slots_as_read[reader.layout.track] for reader in readers]
+        wanted = {*self._informable, *(name for r in readers for name in r.layout.slots)}
+        return {
+            name: attrs.evolve(slot, many=True)
+            if views and not slot.many and all(view[name].many for view in views)
+            else slot
+            for name, slot in self._slots.items()
+            if name in wanted
+        }
+
+    def step(
+        self, state: State, turn: Turn, ask: Ask, observer: trace.Observer | None = None
+    ) -> State:
+        """The state after this turn. A scorer is asked only once a rule gets to reading it."""
+        heard = self.hearing.hear(state.system, turn, observer)
+        beliefs = dict(state.beliefs)
+        notices: list[Notice] = []
+        suggestions = EMPTY
+        if self.scorers:
+            suggestions = Memo(partial(self._ask, ask, turn, heard, observer))
+        for name, runner in self._runners.items():
+            sources: Sources = EMPTY
+            if runner.reads_sources:
+                sources = Memo(partial(self._source, name, state, beliefs, suggestions))
+            beliefs[name] = runner.advance(beliefs[name], heard, sources, notices, observer)
+        reported = tuple(sorted(set(notices), key=attrs.astuple)) if notices else ()
+        return State(FrozenMap(beliefs), heard.system, reported)
+
+    def _ask(
+        self, ask: Ask, turn: Turn, heard: Heard, observer: trace.Observer | None, scorer: str
+    ) -> tuple[Suggestion, ...]:
+        given = turn.suggestions.get(scorer)
+        suggestions = tuple(
+            ask(scorer, self.hearing.as_turn(heard, turn)) if given is None else given
+        )
+        if observer:
+            observer(trace.Suggested(scorer, suggestions))
+        return suggestions
+
+    def _source(
+        self,
+        reader: str,
+        before: State,
+        after: Mapping[str, Belief],
+        suggestions: Mapping[str, tuple[Suggestion, ...]],
+        source: str,
+    ) -> Source:
+        name, _, verb = source.rpartition(" ")
+        if verb == "suggests":
+            return scorer_source(name, suggestions[name], self._slots_as_read[reader])
+        belief = before.beliefs[name] if verb == "had" else after[name]
+        return Source(source, belief.layout.slots, belief.marginal)

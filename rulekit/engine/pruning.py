@@ -1,0 +1,59 @@
+"""The last step of a turn: drops unlikely goals and members."""
+
+import math
+from collections.abc import Mapping
+
+from rulekit import limits
+from rulekit.engine.goals import Goals
+from rulekit.model import trace
+from rulekit.model.belief import Distribution, Values, ranked
+from rulekit.model.frozen import FrozenMap
+from rulekit.model.state import Notice
+
+
+class Pruner:
+    """One track's `prune below`."""
+
+    def __init__(self, track: str, threshold: float) -> None:
+        self._track, self._threshold = track, threshold
+        self.active = threshold > 1e-12
+        self.floor = threshold - 1e-12 if self.active else math.ulp(0.0)
+        """The least probability that stays."""
+
+    def distribution(
+        self,
+        slots: tuple[str, ...],
+        goals: Goals,
+        notices: list[Notice],
+        observer: trace.Observer | None,
+        unheard: int = 0,
+        share: float = 0.0,
+    ) -> Distribution:
+        """The goals that stay, scaled to 1. Beside them, `unheard` values may each have `share`."""
+        floor = self.floor
+        kept: dict[Values, float] = {goal: p for goal, p in goals.items() if p >= floor}
+        rest = unheard * share if share >= floor else 0.0
+        if not kept and not rest:
+            kept = {goal: p for goal, p in ranked(goals)[: limits.GOALS_WHEN_ALL_PRUNED] if p}
+            rest = unheard * share
+        total = sum(kept.values()) + rest
+        if total < 0.5:
+            over = f" over {slots[0]}" if len(slots) == 1 else ""
+            message = f"pruning dropped over half of the belief of track '{self._track}'{over}"
+            notices.append(Notice("heavy-pruning", message))
+        if observer and (len(kept) < len(goals) or total < 1 - 1e-12):
+            observer(trace.Pruned(self._track, slots, total, self._threshold))
+        if rest:  # A value that was dropped is listed, lest it take a share of the rest.
+            kept = dict.fromkeys(goals, 0.0) | kept
+        scaled = FrozenMap([(goal, p / total) for goal, p in kept.items()])
+        return Distribution(slots, scaled, rest / total)
+
+    def members(
+        self, slot: str, members: Mapping[str, float], observer: trace.Observer | None
+    ) -> Mapping[str, float]:
+        """The members of a set that stay."""
+        floor = self.floor
+        kept = FrozenMap([(m, p if p < 1 else 1.0) for m, p in members.items() if p >= floor])
+        if observer and any(0 < p < floor for p in members.values()):
+            observer(trace.Pruned(self._track, (slot,), 1.0, self._threshold))
+        return kept

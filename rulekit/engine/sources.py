@@ -1,0 +1,121 @@
+"""The tracks and scorers that rules read, each as one choice per slot."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+
+from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.engine.guards import Choice, Guard, Is, any_of, none_of
+from rulekit.engine.memo import Memo
+from rulekit.model.frozen import EMPTY
+from rulekit.model.ontology import Slot
+from rulekit.model.turn import Suggestion
+
+Marginal = Mapping[str | None, float]
+
+_SLACK = 1e-6
+"""How far past 1 a scorer may go, since most compute in single precision."""
+
+
+class Source:
+    """A track before or after this turn, or a scorer."""
+
+    def __init__(
+        self,
+        name: str,
+        slots: Mapping[str, Slot],
+        marginal: Callable[[str], Marginal],
+        picks: Mapping[tuple[str, str], Suggestion] = EMPTY,
+    ) -> None:
+        self.name = name
+        self.slots = slots
+        self.marginals = Memo(marginal)
+        self.picks = picks
+
+    def holds(self, slot: Slot, value: str) -> Guard:
+        """When the slot has this value."""
+        marginal = self.marginals[slot.name]
+        if value not in marginal:
+            return False
+        if slot.many:
+            return marginal[value] >= 1 or Is(Choice(self.name, slot.name, value), value)
+        return len(marginal) == 1 or Is(Choice(self.name, slot.name), value)
+
+    def known(self, slot: Slot) -> Guard:
+        """When the slot has any value."""
+        marginal = self.marginals[slot.name]
+        if slot.many:
+            return any_of(self.holds(slot, member) for member in marginal if member)
+        if None not in marginal or len(marginal) == 1:
+            return None not in marginal
+        return none_of([Is(Choice(self.name, slot.name), None)])
+
+    def odds(self, choice: Choice) -> Marginal:
+        """The probability of each way in which one of its choices may fall."""
+        marginal = self.marginals[choice.slot]
+        if choice.member is None:
+            return marginal
+        return {choice.member: marginal[choice.member], None: 1.0 - marginal[choice.member]}
+
+
+Sources = Mapping[str, Source]
+"""By `had`, `has` or `suggests` and the name before it, as in `goal had`."""
+
+
+def scorer_error(scorer: str, fault: str, hint: str | None = None) -> RulekitError:
+    """The error for a scorer that broke its side of the protocol."""
+    return error("bad-scorer", f"scorer '{scorer}' {fault}", hint=hint)
+
+
+def scorer_source(
+    scorer: str, suggestions: Iterable[Suggestion], slots: Mapping[str, Slot]
+) -> Source:
+    """What a scorer said, checked, as the track with these slots reads it."""
+    picks: dict[tuple[str, str], Suggestion] = {}
+    marginals: dict[str, dict[str | None, float]] = {}
+    for suggestion in suggestions:
+        slot, value = _checked(scorer, suggestion, slots)
+        if (slot, value) in picks:
+            raise scorer_error(scorer, f"suggested {slot} = {value} twice")
+        picks[slot, value] = suggestion
+        if suggestion.probability > 0:
+            marginals.setdefault(slot, {})[value] = min(float(suggestion.probability), 1.0)
+
+    for slot, marginal in marginals.items():
+        if slots[slot].many:
+            continue
+        total = math.fsum(marginal.values())
+        if total > 1 + _SLACK:
+            raise scorer_error(scorer, f"gave slot '{slot}' a total probability of {total:.6g}")
+        if total < 1 - 1e-12:
+            marginal[None] = 1.0 - total
+        else:
+            marginal.update({value: p / total for value, p in marginal.items()})
+
+    def marginal_of(slot: str) -> Marginal:
+        return marginals.get(slot) or (EMPTY if slots[slot].many else {None: 1.0})
+
+    return Source(f"{scorer} suggests", slots, marginal_of, picks)
+
+
+def _checked(scorer: str, pick: object, slots: Mapping[str, Slot]) -> tuple[str, str]:
+    if not isinstance(pick, Suggestion) or not isinstance(pick.value, str):
+        raise scorer_error(scorer, f"returned {pick!r}, not a Suggestion of text")
+    if pick.slot not in slots:
+        hint = did_you_mean(str(pick.slot), slots)
+        raise scorer_error(scorer, f"suggested the unknown slot '{pick.slot}'", hint)
+    value = slots[pick.slot].resolve(pick.value)
+    if value is None:
+        hint = did_you_mean(pick.value, slots[pick.slot].values)
+        raise scorer_error(scorer, f"suggested the unknown value {pick.slot} = {pick.value}", hint)
+    if not _is_finite(pick.probability) or not 0 <= pick.probability <= 1 + _SLACK:
+        fault = f"gave {pick.slot} = {value} the probability {pick.probability!r}"
+        raise scorer_error(scorer, fault, "a probability lies in 0 to 1")
+    for report, number in pick.reports.items():
+        if not _is_finite(number):
+            raise scorer_error(scorer, f"reported {report} = {number!r} for {pick.slot} = {value}")
+    return pick.slot, value
+
+
+def _is_finite(number: object) -> bool:
+    return isinstance(number, float | Real) and math.isfinite(number)

@@ -1,0 +1,87 @@
+"""Tells an observer what one track's update does."""
+
+from collections.abc import Sequence
+
+from rulekit.engine.cases import Path
+from rulekit.engine.evidence import Finding, Part
+from rulekit.engine.fusion import Fusion, Odds, spread
+from rulekit.engine.goals import Branch
+from rulekit.engine.sources import Sources
+from rulekit.engine.worlds import rule_odds
+from rulekit.model import trace
+from rulekit.model.belief import Layout
+from rulekit.model.trace import Effect
+
+
+class Tracer:
+    """Gathers the events of one track in one turn, and sends them in their documented order."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._fired: dict[tuple[str, int, Effect, str, str | None], float] = {}
+        self._events: list[trace.Event] = []
+        self.observer: trace.Observer = self._events.append
+
+    def gathered(self, findings: Sequence[Finding], sources: Sources, by_cases: bool) -> None:
+        """Note the evidence, less that which `moved` will see goal by goal."""
+        for evidence, p, reading in findings:
+            for rule, slot, value in dict.fromkeys(evidence.refusals):
+                self.observer(trace.Refused(self._layout.track, rule, reading, slot, value))
+            for slot, pieces in evidence.slots.items():
+                if self._layout.slots[slot].many or not by_cases:
+                    first = tuple(piece for piece in pieces if not piece.afterwards)
+                    effects = {piece.rule: piece.effect for piece in first}
+                    for (rule, target), q in rule_odds(first, sources).items():
+                        self._fire((rule, reading, effects[rule], slot, target), p * q)
+
+    def moved(self, part: Part, reading: int, branch: Branch) -> None:
+        """Note what one branch does to each position."""
+        weight, goals, steps = branch
+        for index, transition in steps:
+            slot, member = part[index]
+            if part[-1][1] and not member:
+                continue  # A joint slot that only rides along with a member.
+            masses: dict[str | None, float] = {}
+            for goal, p in goals.items():
+                masses[goal[index]] = masses.get(goal[index], 0.0) + weight * p
+            fusion, afterwards = transition.fusion, transition.afterwards
+            if afterwards or not member:
+                effects = {piece.rule: piece.effect for piece in fusion.pieces}
+                for (rule, value), q in fusion.rule_odds.items():
+                    key = rule, reading, effects[rule], slot, value or member
+                    self._fire(key, q * sum(masses.values()))
+            for old, mass in masses.items():
+                for path in transition.paths(old):
+                    if path.probability and (path.value != old or path.supported):
+                        moved = old, path.value, mass * path.probability, reading, path.case
+                        rules = _credit(fusion, old, path)
+                        self.observer(
+                            trace.Moved(self._layout.track, slot, *moved, rules, afterwards)
+                        )
+
+    def send(self, observer: trace.Observer) -> None:
+        """Send all that was noted."""
+        for key, p in self._fired.items():
+            observer(trace.Fired(self._layout.track, *key, min(p, 1.0)))
+        for event in self._events:
+            observer(event)
+
+    def _fire(self, key: tuple[str, int, Effect, str, str | None], probability: float) -> None:
+        if probability:
+            self._fired[key] = self._fired.get(key, 0.0) + probability
+
+
+def _credit(fusion: Fusion, old: str | None, path: Path) -> dict[str, float]:
+    """The rules behind a move. Those that give their evidence together share it equally."""
+    if path.opposed and (path.supported is None or path.value != path.supported):
+        behind = {("oppose", old), ("forget", None)}
+    else:
+        behind = {("support", path.supported)}
+    odds = {
+        piece.rule: min(fusion.rule_odds[piece.rule, piece.value], 1.0)
+        for piece in fusion.pieces
+        if (piece.effect, piece.value) in behind
+    }
+    shares = spread({rule: Odds(1.0 - p, p) for rule, p in odds.items()}).shares
+    total = sum(shares.values())
+    return {rule: share / total for rule, share in shares.items() if share}

@@ -1,0 +1,83 @@
+"""Splits guarded evidence by the ways in which its choices may fall."""
+
+from collections.abc import Callable, Hashable, Iterable
+
+from rulekit import limits
+from rulekit.diagnostics import error
+from rulekit.engine.guards import Choice, Picks, atoms, given
+from rulekit.engine.rules import Piece
+from rulekit.engine.sources import Sources
+
+Pieces = tuple[Piece, ...]
+
+OTHER = ""
+"""Stands for all the values that no guard names. No slot has it."""
+
+
+def choices_in(pieces: Iterable[Piece]) -> dict[Choice, None]:
+    """The choices that the guards test, in order."""
+    return {atom.choice: None for piece in pieces for atom in atoms(piece.guard)}
+
+
+def shared_choices(pieces: Pieces, group: Callable[[Piece], Hashable]) -> list[Choice]:
+    """The choices that link pieces of different groups. Given these, groups are independent."""
+    groups: dict[Choice, set[Hashable]] = {}
+    for piece in pieces:
+        for atom in atoms(piece.guard):
+            groups.setdefault(atom.choice, set()).add(group(piece))
+    return [choice for choice, linked in groups.items() if len(linked) > 1]
+
+
+def assume(pieces: Pieces, picks: Picks) -> Pieces:
+    """The pieces that may still hold once these choices are made."""
+    return tuple(
+        [
+            piece if guard is piece.guard else piece._replace(guard=guard)
+            for piece in pieces
+            if (guard := given(piece.guard, picks)) is not False
+        ]
+    )
+
+
+def split(pieces: Pieces, choices: Iterable[Choice], sources: Sources) -> dict[Pieces, float]:
+    """What is left of the pieces in each world, with its probability. Equal worlds are merged."""
+    worlds = {pieces: 1.0}
+    for choice in choices:
+        odds = sources[choice.source].odds(choice)
+        before, worlds = worlds, {}
+        for world, p in before.items():
+            named = {a.value for piece in world for a in atoms(piece.guard) if a.choice == choice}
+            ways: dict[str | None, float] = {}
+            for value, q in odds.items():
+                way = value if value in named else OTHER
+                ways[way] = ways.get(way, 0.0) + q
+            for way, q in ways.items():
+                left = assume(world, {choice: way}) if named else world
+                worlds[left] = worlds.get(left, 0.0) + p * q
+            if len(worlds) > limits.WORLDS:
+                rules = ", ".join(dict.fromkeys(piece.rule for piece in pieces))
+                raise error(
+                    "limit",
+                    f"rules link more than {limits.WORLDS:,} combinations of choices: {rules}",
+                    hint="read each track or scorer only at the slot that the rule concludes on",
+                )
+    return worlds
+
+
+def best_chances(pieces: Pieces, sources: Sources) -> list[tuple[dict[str, Piece], float]]:
+    """For pieces on one value: in each world, each rule's piece of the highest chance."""
+    return [
+        ({piece.rule: piece for piece in sorted(world, key=lambda piece: piece.chance)}, p)
+        for world, p in split(pieces, choices_in(pieces), sources).items()
+    ]
+
+
+def rule_odds(pieces: Pieces, sources: Sources) -> dict[tuple[str, str | None], float]:
+    """For pieces on one slot: the probability that each rule gives evidence on each value."""
+    groups: dict[tuple[str, str | None], Pieces] = {}
+    for piece in pieces:
+        groups[piece.rule, piece.value] = (*groups.get((piece.rule, piece.value), ()), piece)
+    return {
+        key: sum(p * best[key[0]].chance for best, p in best_chances(group, sources) if best)
+        for key, group in groups.items()
+    }

@@ -1,0 +1,131 @@
+"""Reads a stored state, and fits it to a tracker that may have been edited since."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated
+
+import msgspec
+
+from rulekit import limits
+from rulekit.diagnostics import RulekitError, error
+from rulekit.model.act import Act
+from rulekit.model.belief import Belief, Distribution, Layout, Values
+from rulekit.model.frozen import FrozenMap
+from rulekit.model.state import FORMAT, VERSION, Notice, State
+
+Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Value = Annotated[str, msgspec.Meta(min_length=1)]
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class StoredGoal(msgspec.Struct, forbid_unknown_fields=True):
+    """The known slots of one goal."""
+
+    goal: dict[str, Value]
+    probability: Probability
+
+
+class StoredDistribution(msgspec.Struct, forbid_unknown_fields=True):
+    """Goals whose probabilities, with `rest`, sum to 1."""
+
+    slots: list[str]
+    goals: list[StoredGoal]
+    rest: Probability = 0.0
+
+
+class StoredBelief(msgspec.Struct, forbid_unknown_fields=True):
+    """What `Belief.as_data` gives."""
+
+    kind: str
+    distributions: list[StoredDistribution]
+    sets: dict[str, dict[Value, Probability]]
+
+
+class _Act(msgspec.Struct, forbid_unknown_fields=True):
+    act: str
+    slots: list[tuple[str, str | None]]
+
+
+class _Notice(msgspec.Struct, forbid_unknown_fields=True):
+    code: str
+    message: str
+
+
+class _State(_Header, forbid_unknown_fields=True):
+    beliefs: dict[str, StoredBelief]
+    system: Annotated[list[_Act], msgspec.Meta(max_length=limits.ACTS)]
+    notices: list[_Notice]
+
+
+def _bad(message: str, hint: str | None = None) -> RulekitError:
+    return error("bad-state", message, hint=hint)
+
+
+def read_state(text: str | bytes, layouts: Mapping[str, Layout]) -> State:
+    """The state in this JSON, for a tracker with these tracks."""
+    if len(text) > limits.STATE_BYTES:
+        raise error("limit", f"a state may have at most {limits.STATE_BYTES:,} bytes")
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT:
+            raise _bad(f"this is not a state: its format is '{header.format}'")
+        if header.version != VERSION:
+            message = f"this state has version {header.version}, and rulekit reads {VERSION}"
+            raise _bad(message, "upgrade rulekit")
+        stored = msgspec.json.decode(text, type=_State)
+    except (msgspec.DecodeError, RecursionError, UnicodeError, TypeError) as problem:
+        raise _bad(f"this is not a state: {problem}") from None
+
+    if missing := [name for name in layouts if name not in stored.beliefs]:
+        raise _bad(f"this state is another tracker's: it lacks the track '{missing[0]}'")
+    if extra := [name for name in stored.beliefs if name not in layouts]:
+        raise _bad(f"this state is another tracker's: this one has no track '{extra[0]}'")
+    return State(
+        FrozenMap((name, _belief(stored.beliefs[name], layouts[name])) for name in layouts),
+        frozenset(Act(act.act, act.slots) for act in stored.system),
+        tuple(Notice(notice.code, notice.message) for notice in stored.notices),
+    )
+
+
+def _belief(stored: StoredBelief, layout: Layout) -> Belief:
+    track = f"track '{layout.track}'"
+    if stored.kind != layout.kind:
+        raise _bad(f"{track} is kept '{stored.kind}' in this state, but '{layout.kind}' here")
+    distributions = dict(enumerate(Belief.start(layout).distributions))
+    filled: set[int] = set()
+    for distribution in stored.distributions:
+        slots = {slot for goal in distribution.goals for slot in goal.goal}
+        slots.update(distribution.slots if distribution.rest else ())
+        if lacking := sorted(slots - layout.positions.keys()):
+            raise _bad(f"this state holds one value of '{lacking[0]}' in {track}, which does not")
+        numbers = {layout.positions[slot][0] for slot in slots}
+        if len(numbers) > 1 or numbers & filled or (distribution.rest and layout.kind == "jointly"):
+            raise _bad(f"the distributions of {track} do not fit a track kept '{layout.kind}'")
+        filled |= numbers
+        total = math.fsum([distribution.rest, *(goal.probability for goal in distribution.goals)])
+        if abs(total - 1) > 1e-9:
+            raise _bad(f"the probabilities of {track} sum to {total:.10g}, not 1")
+        for number in numbers:
+            distributions[number] = _distribution(distribution, layout.groups[number], track)
+
+    for slot, members in stored.sets.items():
+        if members and not (slot in layout.slots and layout.slots[slot].many):
+            raise _bad(f"this state holds a set of '{slot}' in {track}, which does not")
+    sets = {slot: {m: p for m, p in members.items() if p} for slot, members in stored.sets.items()}
+    frozen = FrozenMap((slot, FrozenMap(members)) for slot, members in sets.items() if members)
+    return Belief(layout, tuple(distributions.values()), frozen)
+
+
+def _distribution(stored: StoredDistribution, slots: tuple[str, ...], track: str) -> Distribution:
+    goals: dict[Values, float] = {}
+    for goal in stored.goals:
+        values = tuple(goal.goal.get(slot) for slot in slots)
+        if values in goals:
+            raise _bad(f"{track} lists the goal {goal.goal} twice")
+        if goal.probability or stored.rest:
+            goals[values] = goal.probability
+    return Distribution(slots, FrozenMap(goals), stored.rest)

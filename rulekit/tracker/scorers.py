@@ -1,0 +1,124 @@
+"""Finds the kinds of scorer, and makes a tracker's scorers when they are first needed."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import attrs
+
+from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.engine.sources import scorer_error
+from rulekit.language.program import Program
+from rulekit.language.syntax import ScorerLine
+from rulekit.model.frozen import FrozenMap
+from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.scorer import BatchScorer, Scorer, ScorerKind, ScorerSetup
+from rulekit.model.turn import Suggestion, Turn
+from rulekit.tracker.settings import Settings
+
+ENTRY_POINTS = "rulekit.scorers"
+
+_registered: dict[str, ScorerKind] = {}
+
+
+def register_scorer(kind: str, make: ScorerKind) -> None:
+    """Let rule files declare `scorer NAME = KIND(…)`. `make` gets a `ScorerSetup` for each."""
+    _registered[kind] = make
+
+
+def _find_kind(line: ScorerLine) -> ScorerKind:
+    if line.kind in _registered:
+        return _registered[line.kind]
+    from importlib.metadata import entry_points  # Slow to import, and plain rules never need it.
+
+    installed = entry_points(group=ENTRY_POINTS)
+    if line.kind not in installed.names:
+        hint = did_you_mean(line.kind, {*installed.names, *_registered})
+        raise error("unknown-kind", f"there is no kind of scorer '{line.kind}'", line.place, hint)
+    kind: ScorerKind = installed[line.kind].load()
+    return kind
+
+
+class Scorers:
+    """The scorers that one tracker declares."""
+
+    def __init__(
+        self,
+        program: Program,
+        ontology: Ontology,
+        settings: Settings,
+        slots_of: Callable[[str], Mapping[str, Slot]],
+    ) -> None:
+        for name in settings.scorers:
+            if name not in program.scorers:
+                message = f"tracker '{program.name}' declares no scorer '{name}'"
+                raise error("unknown-scorer", message, hint=did_you_mean(name, program.scorers))
+        self._program, self._ontology, self._settings = program, ontology, settings
+        self._slots_of = slots_of
+        self.made: dict[str, Scorer] = {}
+
+    def setup(self, name: str) -> ScorerSetup:
+        """What the kind of this scorer is told."""
+        line = self._program.scorers[name]
+        options = {option.name: option.value.text for option in line.options}
+        written, bound = options.pop("model", None), self._settings.scorers.get(name)
+        model = None
+        if isinstance(bound, str | os.PathLike):
+            model = Path(bound)
+        elif self._settings.models is not None:
+            model = Path(self._settings.models, name)
+        elif written is not None:
+            model = Path(line.place.file or "").parent / written
+        return ScorerSetup(
+            name=name,
+            ontology=self._ontology,
+            slots=FrozenMap(self._slots_of(name)),
+            options=FrozenMap(options),
+            model=model,
+        )
+
+    def __getitem__(self, name: str) -> Scorer:
+        if name not in self.made:
+            bound = self._settings.scorers.get(name)
+            if bound is None or isinstance(bound, str | os.PathLike):
+                make = _find_kind(self._program.scorers[name])
+                with self._blaming(name):
+                    bound = make(self.setup(name))
+            if not isinstance(bound, Scorer):
+                raise scorer_error(name, f"is {bound!r}, which has no method suggest(turn)")
+            self.made[name] = bound
+        return self.made[name]
+
+    def ask(self, name: str, turn: Turn) -> tuple[Suggestion, ...]:
+        """What one scorer says about a prepared turn."""
+        scorer = self[name]
+        with self._blaming(name):
+            return tuple(scorer.suggest(turn))
+
+    def ask_many(self, name: str, turns: Sequence[Turn]) -> list[tuple[Suggestion, ...]] | None:
+        """What one scorer says about each prepared turn, unless it takes them only one by one."""
+        scorer = self[name]
+        if not isinstance(scorer, BatchScorer):
+            return None
+        with self._blaming(name):
+            answers = [tuple(answer) for answer in scorer.suggest_many(turns)]
+        if len(answers) != len(turns):
+            raise scorer_error(name, f"gave {len(answers)} answers for {len(turns)} turns")
+        return answers
+
+    @contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        """Whatever a scorer raises becomes an error that names it."""
+        line = self._program.scorers[name].place
+        try:
+            yield
+        except RulekitError as problem:
+            named = [
+                attrs.evolve(d, message=f"scorer '{name}': {d.message}")
+                for d in problem.diagnostics
+            ]
+            raise RulekitError(*named).within(line) from problem
+        except Exception as problem:
+            failure = scorer_error(name, f"raised {type(problem).__name__}: {problem}")
+            raise failure.within(line) from problem

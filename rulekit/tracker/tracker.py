@@ -1,0 +1,190 @@
+"""The tracker that a program holds: `load` it once, then `step` it every turn."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from rulekit import limits
+from rulekit.diagnostics import Place, RulekitError, RulekitWarning, error
+from rulekit.engine.compiler import compile_program
+from rulekit.engine.engine import Engine
+from rulekit.language.checks import ontology_warnings
+from rulekit.language.layout import needs_ontology
+from rulekit.language.program import Program, Source
+from rulekit.model.frozen import EMPTY, FrozenMap
+from rulekit.model.ontology import Ontology
+from rulekit.model.scorer import Scorer
+from rulekit.model.state import State
+from rulekit.model.trace import Observer
+from rulekit.model.turn import Turn
+from rulekit.tracker.scorers import Scorers
+from rulekit.tracker.settings import Location, Settings
+from rulekit.tracker.sources import declared_ontology, find_ontology, load_program
+
+_AS_WRITTEN = Settings()
+
+
+class Tracker:
+    """A rule file compiled for one ontology. It keeps no dialog, so one serves any number."""
+
+    def __init__(
+        self, program: Program, ontology: Ontology, settings: Settings = _AS_WRITTEN
+    ) -> None:
+        self.program, self.ontology = program, ontology
+        self.compiled = compile_program(program, ontology)
+        self.layouts = FrozenMap((name, t.layout) for name, t in self.compiled.tracks.items())
+        self._bind(settings)
+
+    def _bind(self, settings: Settings) -> None:
+        self.settings = settings
+        self.disabled = settings.disabled_in(self.program)
+        self.parameters = FrozenMap(settings.parameters_in(self.program))
+        self.engine = Engine(self.compiled, self.disabled, self.parameters, settings.max_goals)
+        self.scorers = Scorers(self.program, self.ontology, settings, self.engine.scorer_slots)
+
+    def __repr__(self) -> str:
+        return f"<Tracker {self.program.name}: {', '.join(self.layouts)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Closures cannot be pickled, so the other side compiles again.
+        return Tracker, (self.program, self.ontology, self.settings)
+
+    @property
+    def reads_words(self) -> bool:
+        """Whether the user's words can make a difference."""
+        return bool(self.engine.scorers or self.engine.reads.phrases)
+
+    def variant(self, settings: Settings) -> "Tracker":
+        """The same compiled rules with other settings."""
+        other = object.__new__(Tracker)
+        vars(other).update(vars(self))
+        other._bind(settings)
+        same_models = (settings.scorers, settings.models) == (
+            self.settings.scorers,
+            self.settings.models,
+        )
+        if same_models and all(
+            other.engine.scorer_slots(name) == self.engine.scorer_slots(name)
+            for name in other.engine.scorers
+        ):
+            other.scorers.made = self.scorers.made
+        return other
+
+    def start(self) -> State:
+        """The state before the first turn: every slot unknown, and every set empty."""
+        return self.engine.start
+
+    def step(self, state: State, turn: Turn, observer: Observer | None = None) -> State:
+        """The state after one more turn. `state` itself never changes, even if the turn fails."""
+        if not isinstance(turn, Turn):
+            hint = "build one with rulekit.Turn(…) or rulekit.parse_turn(text)"
+            raise error("bad-turn", f"a turn is a Turn, not {type(turn).__name__}", hint=hint)
+        if not isinstance(state, State):
+            hint = "get one from tracker.start() or tracker.restore(text)"
+            raise error("bad-state", f"a state is a State, not {type(state).__name__}", hint=hint)
+        if not self._owns(state):
+            state = self.restore(state.to_json())
+        return self.engine.step(state, turn, self.scorers.ask, observer)
+
+    def _owns(self, state: State) -> bool:
+        layouts = self.layouts
+        return len(state.beliefs) == len(layouts) and all(
+            belief.layout is layouts.get(name) for name, belief in state.beliefs.items()
+        )
+
+    def restore(self, text: str | bytes) -> State:
+        """The state that `State.to_json` wrote, if it has this tracker's tracks."""
+        from rulekit.formats.state import read_state  # Spares other runs the import of msgspec.
+
+        return read_state(text, self.layouts)
+
+    def track(self, turns: Iterable[Turn], observer: Observer | None = None) -> Iterator[State]:
+        """The state after each turn of a dialog. Scorers that can are asked about all at once."""
+        state = self.start()
+        if self.engine.scorers:
+            turns = self._scored(list(turns))
+        for number, turn in enumerate(turns):
+            try:
+                state = self.engine.step(state, turn, self.scorers.ask, observer)
+            except RulekitError as problem:
+                raise problem.within(Place(turn=number)) from problem.__cause__
+            yield state
+
+    def prepare(self, turns: Iterable[Turn]) -> list[Turn]:
+        """A dialog's turns as scorers see them: after names, scores and rewrites."""
+        hearing, system, prepared = self.engine.hearing, self.start().system, []
+        for number, turn in enumerate(turns):
+            try:
+                heard = hearing.hear(system, turn)
+            except RulekitError as problem:
+                raise problem.within(Place(turn=number)) from None
+            system = heard.system
+            prepared.append(hearing.as_turn(heard, turn))
+        return prepared
+
+    def _scored(self, turns: list[Turn]) -> Sequence[Turn]:
+        prepared = None
+        for name in sorted(self.engine.scorers):
+            if numbers := [n for n, turn in enumerate(turns) if name not in turn.suggestions]:
+                prepared = prepared or self.prepare(turns)
+                answers = self.scorers.ask_many(name, [prepared[number] for number in numbers])
+                for number, answer in zip(numbers, answers or (), strict=False):
+                    suggestions = {**turns[number].suggestions, name: answer}
+                    turns[number] = attrs.evolve(turns[number], suggestions=suggestions)
+        return turns
+
+
+def build(
+    rules: Location | Source,
+    ontology: Location | Ontology | None = None,
+    settings: Settings = _AS_WRITTEN,
+    data_ontology: Ontology | None = None,
+) -> Tracker:
+    """Load a tracker. `ontology` wins, then the data's own, then the one that the file names."""
+    program = load_program(rules)
+    if ontology is None:
+        ontology = data_ontology or declared_ontology(program)
+    elif not isinstance(ontology, Ontology):
+        ontology = find_ontology(ontology)
+    if ontology is None:
+        if any(map(needs_ontology, program.tracks.values())):
+            raise error(
+                "no-ontology",
+                f"tracker '{program.name}' needs an ontology",
+                Place(program.sources[0].name),
+                'give one with --ontology or ontology=, or add a line: ontology "restaurants"',
+            )
+        ontology = Ontology(())
+    tracker = Tracker(program, ontology, settings)
+    for warning in ontology_warnings(program, ontology):
+        warnings.warn(str(warning), RulekitWarning, stacklevel=3)
+    return tracker
+
+
+def load(
+    rules: Location,
+    ontology: Location | Ontology | None = None,
+    *,
+    disable: str | Iterable[str] = (),
+    enable: str | Iterable[str] = (),
+    parameters: Mapping[str, float] = EMPTY,
+    scorers: Mapping[str, Scorer | Location] = EMPTY,
+    models: Location | None = None,
+    max_goals: int = limits.GOALS,
+) -> Tracker:
+    """Load a rule file, or a bundled tracker by name.
+
+    `ontology` is a file, a bundled name or an `Ontology`. `scorers` gives a declared scorer its
+    model folder, or stands an object in for it; `models` has a folder for each by its name.
+    """
+    settings = Settings(
+        disable=disable,
+        enable=enable,
+        parameters=parameters,
+        scorers=scorers,
+        models=models,
+        max_goals=max_goals,
+    )
+    return build(rules, ontology, settings)
