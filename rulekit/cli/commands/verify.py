@@ -1,0 +1,80 @@
+"""`rulekit verify`: tries a tracker's invariants and properties on made-up dialogs."""
+
+import json
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulekit import limits
+from rulekit.cli import options
+
+if TYPE_CHECKING:
+    from rulekit.testing.verify import Verdict
+
+
+def command(
+    rules: options.Rules,
+    ontology: options.OntologyFile = None,
+    examples: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many cases to try for each property.")
+    ] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed tries other cases.")] = 0,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    as_json: options.Json = False,
+) -> None:
+    """Search for a dialog that breaks a property, and print it as a test."""
+    import platformdirs
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    from rulekit.testing.subject import load_subject
+    from rulekit.testing.verify import verify
+
+    # Hypothesis would leave a folder of its own wherever the user stands.
+    set_hypothesis_home_dir(platformdirs.user_cache_path("rulekit") / "hypothesis")
+    settings = options.settings(disable, enable, set_, max_goals=max_goals)
+    tracker = load_subject(rules, ontology, settings)
+    verdicts = []
+    for verdict in verify(tracker, examples, seed):
+        verdicts.append(verdict)
+        if not as_json:
+            print(_spell(verdict), flush=True)
+
+    total = sum((verdict.fired for verdict in verdicts), Counter[str]())
+    switches = tracker.program.switches
+    fired = {name: total[name] for name in switches if total[name] or name not in tracker.disabled}
+    failed = sum(bool(verdict.failures) for verdict in verdicts)
+    if as_json:
+        checks = [
+            {
+                "title": verdict.title,
+                "line": verdict.place.line,
+                "passed": not verdict.failures,
+                "cases": verdict.cases,
+                "failures": [failure.as_data() for failure in verdict.failures],
+                "test": verdict.test,
+            }
+            for verdict in verdicts
+        ]
+        found = {"passed": not failed, "seed": seed, "properties": checks, "fired": fired}
+        print(json.dumps(found, indent=2))
+    else:
+        print("\nTurns in which each rule fired:")
+        for name, count in fired.items():
+            print(f"{count or 'never':>8}  {name}")
+        held = sum(bool(verdict.cases) for verdict in verdicts) - failed
+        counts = {"passed": held, "failed": failed, "skipped": len(verdicts) - held - failed}
+        print(f"\n{rules}: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n))
+    raise typer.Exit(1 if failed else 0)
+
+
+def _spell(verdict: "Verdict") -> str:
+    if verdict.failures:
+        reasons = "\n".join(str(failure.diagnostic) for failure in verdict.failures)
+        return f"failed   {verdict.title}\n{reasons}\n\n{verdict.test}\n"
+    if not verdict.cases:
+        return f"skipped  {verdict.title} (no slots and values meet its conditions)"
+    return f"passed   {verdict.title} ({verdict.cases} case{'s' * (verdict.cases != 1)})"

@@ -1,0 +1,5 @@
+"""Tests and verifies trackers. Its Hypothesis strategies serve properties written in Python."""
+
+from rulekit.testing.strategies import dialogs, turns
+
+__all__ = ["dialogs", "turns"]

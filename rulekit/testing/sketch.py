@@ -1,0 +1,231 @@
+"""Works backwards from a rule's conditions to turns that are likely to meet them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulekit.language import syntax
+from rulekit.language.binding import report_of
+from rulekit.model.act import Act
+from rulekit.model.ontology import Slot
+from rulekit.testing.pool import UNLISTED, Pool
+from rulekit.tracker.tracker import Tracker
+
+Bindings = dict[str, str]
+
+DEPTH = 3
+"""How many rules deep it follows `had` and `has`."""
+
+
+@attrs.define
+class Sketch:
+    """What a turn must hold for one hypothesis to meet some conditions."""
+
+    system: set[Act] = attrs.Factory(set)
+    user: set[Act] = attrs.Factory(set)
+    phrases: list[str] = attrs.Factory(list)
+    context: dict[str, str] = attrs.Factory(dict)
+    picks: list[tuple[str, str, str]] = attrs.Factory(list)
+    """Each a scorer, a slot and a value."""
+    earlier: list["Sketch"] = attrs.Factory(list)
+    """The turns that must come first, for a track to have had a value."""
+
+
+@attrs.frozen
+class Aim:
+    """A rule in one of its tracks, or a rewrite."""
+
+    switch: syntax.Rule | syntax.Rewrite
+    track: str | None = None
+
+
+class Sketcher:
+    """Knows what one tracker's rules listen for."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self.program, self.ontology = program, ontology = tracker.program, tracker.ontology
+        self.layouts = tracker.layouts
+        aims = [Aim(rule, name) for name, track in program.tracks.items() for rule in track.rules]
+        aims += map(Aim, program.rewrites)
+        self.aims = [aim for aim in aims if aim.switch.name not in tracker.disabled]
+        self.slots = {n: s for layout in self.layouts.values() for n, s in layout.slots.items()}
+        self.slots.update(ontology.slots)
+
+        roots = (*program.switches.values(), *program.defines.values())
+        nodes = [node for root in roots for node in root.walk()]
+        self.reports: dict[str, dict[str, None]] = {scorer: {} for scorer in program.scorers}
+        for node in nodes:
+            if isinstance(node, syntax.Name) and (found := report_of(node.text, program.scorers)):
+                self.reports[found[0]][found[1]] = None
+        # A formula reads a scorer with no rule to aim at.
+        self.weighed = [
+            (node.text.removesuffix(".none"), name)
+            for name, track in program.tracks.items()
+            for node in track.update.walk()
+            if isinstance(node, syntax.Name) and node.text.removesuffix(".none") in program.scorers
+        ]
+        self.rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        self.rows["domain"] = [(s.name, s.domain) for s in ontology.slots.values() if s.domain]
+        for name, rows in ontology.facts.items():
+            self.rows[name] += rows
+        for fact in program.facts:
+            row = tuple(term.text for term in fact.arguments if isinstance(term, syntax.Text))
+            if len(row) == len(fact.arguments):
+                self.rows[fact.name].append(row)
+
+    def sketch(self, pool: Pool, aim: Aim | None = None) -> Sketch:
+        """A turn for this aim, or for any."""
+        sketch = Sketch()
+        if aim or self.aims:
+            _Attempt(self, pool, sketch, DEPTH).aim(aim or pool.pick(self.aims), {})
+        for scorer, track in dict.fromkeys(self.weighed):
+            if (slots := self.layouts[track].slots) and pool.one_in(2):
+                slot = pool.slot(slots)
+                sketch.picks.append((scorer, slot, pool.value(slots[slot])))
+        return sketch
+
+
+@attrs.frozen
+class _Attempt:
+    """Adds to one sketch. It never backtracks: a turn that misses its aim is still a turn."""
+
+    sketcher: Sketcher
+    pool: Pool
+    sketch: Sketch
+    depth: int
+
+    def aim(self, aim: Aim, known: Bindings) -> None:
+        switch = aim.switch
+        conditions = list(self.pool.pick(switch.clauses).conditions) if switch.clauses else []
+        if isinstance(switch, syntax.Rewrite):
+            conditions.append(syntax.Says(switch.speaker, switch.act))
+        wanted = list(self._wanted(conditions))
+        self._settle(wanted, known)
+        if isinstance(switch, syntax.Rule) and aim.track and switch.conclusion.slot:
+            then = switch.conclusion
+            self._pair(then.slot, then.value, known, self.sketcher.layouts[aim.track].slots)
+        for condition in wanted:
+            self._meet(condition, known, aim.track)
+
+    def _wanted(self, conditions: Sequence[syntax.Condition]) -> Iterator[syntax.Condition]:
+        """The conditions to meet. Now and then one under a `not` is among them, as a near miss."""
+        for condition in conditions:
+            if not isinstance(condition, syntax.Not | syntax.ExactlyOne):
+                yield condition
+            elif isinstance(condition, syntax.ExactlyOne) or self.pool.one_in(6):
+                yield from self._wanted(condition.conditions)
+
+    def _settle(self, conditions: Sequence[syntax.Condition], known: Bindings) -> None:
+        """Give values to the variables that facts, lists and literal slots leave little choice."""
+        sketcher = self.sketcher
+        for condition in conditions:
+            match condition:
+                case syntax.Compare(
+                    "=", syntax.Variable(name), syntax.Name() | syntax.Text() as to
+                ):
+                    known.setdefault(name, to.text)
+                case syntax.Holds(name, terms) if name in sketcher.rows:
+                    self._row(terms, sketcher.rows[name], known)
+                case syntax.InList(item, name):
+                    self._row([item], [(x,) for x in sketcher.ontology.named_list(name)], known)
+        for node in (inner for condition in conditions for inner in condition.walk()):
+            if isinstance(node, syntax.Argument | syntax.Believes | syntax.Suggests):
+                name = sketcher.ontology.slot_name(_text(node.slot, known) or "")
+                if (name or _text(node.slot, known)) in sketcher.slots:
+                    self._pair(node.slot, node.value, known, sketcher.slots)
+
+    def _row(
+        self, terms: Sequence[syntax.Term], rows: Sequence[tuple[str, ...]], known: Bindings
+    ) -> None:
+        given = [_text(term, known) for term in terms]
+        fitting = [r for r in rows if all(g in (None, x) for g, x in zip(given, r, strict=False))]
+        if fitting:
+            first = self.pool.slot(dict.fromkeys(row[0] for row in fitting))
+            row = self.pool.pick([row for row in fitting if row[0] == first])
+            for term, text in zip(terms, row, strict=False):
+                _keep(term, text, known)
+
+    def _pair(
+        self,
+        slot: syntax.Term | None,
+        value: syntax.Term | None,
+        known: Bindings,
+        among: Mapping[str, Slot],
+    ) -> tuple[str, str | None]:
+        name, text = _text(slot, known), _text(value, known)
+        if name is None:
+            takers = [n for n, s in among.items() if text is None or s.resolve(text)]
+            name = _keep(slot, self.pool.slot(takers or among or UNLISTED), known)
+        name = self.sketcher.ontology.slot_name(name) or name
+        if text is None and value is not None:
+            found = among.get(name) or self.sketcher.slots.get(name) or Slot(name, open=True)
+            text = _keep(value, self.pool.value(found), known)
+        return name, text
+
+    def _meet(self, condition: syntax.Condition, known: Bindings, track: str | None) -> None:
+        sketcher, sketch, slots = self.sketcher, self.sketch, self.sketcher.ontology.slots
+        match condition:
+            case syntax.Says(speaker, act):
+                pairs = [self._pair(a.slot, a.value, known, slots) for a in act.arguments]
+                getattr(sketch, speaker).add(Act(act.name, pairs))
+            case syntax.SaysSomething(speaker):
+                getattr(sketch, speaker).add(Act("hello"))
+            case syntax.Mentions(phrase):
+                sketch.phrases.append(phrase)
+            case syntax.ContextHas(key, value):
+                name, text = self._pair(key, value, known, slots)
+                sketch.context[name] = text or ""
+            case syntax.Suggests(scorer, slot, value) if not isinstance(value, syntax.Unknown):
+                name, text = self._pair(slot, value, known, slots)
+                sketch.picks.append((scorer, name, text or ""))
+            case syntax.Believes() if self.depth and not isinstance(
+                condition.value, syntax.Unknown
+            ):
+                self._believe(condition, known)
+            case syntax.Holds(name) if name in sketcher.program.defines:
+                self._call(condition, known, track)
+
+    def _call(self, call: syntax.Holds, known: Bindings, track: str | None) -> None:
+        define = self.sketcher.program.defines[call.name]
+        links = list(zip(define.parameters, call.arguments, strict=True))
+        inner = {p.name: text for p, term in links if (text := _text(term, known))}
+        wanted = list(self._wanted(self.pool.pick(define.clauses).conditions))
+        self._settle(wanted, inner)
+        for condition in wanted:
+            self._meet(condition, inner, track)
+        for parameter, term in links:
+            if parameter.name in inner:
+                _keep(term, inner[parameter.name], known)
+
+    def _believe(self, condition: syntax.Believes, known: Bindings) -> None:
+        """Aim at a rule that gives the track this value: now for `has`, and before for `had`."""
+        slots = self.sketcher.layouts[condition.track].slots
+        pair = self._pair(condition.slot, condition.value, known, slots)
+        givers = []
+        for aim in self.sketcher.aims:
+            if aim.track == condition.track and isinstance(aim.switch, syntax.Rule):
+                then, given = aim.switch.conclusion, Bindings()
+                sides = zip((then.slot, then.value), pair, strict=True)
+                fits = all(_keep(term, text or "", given) == text for term, text in sides)
+                if fits and then.value and then.effect in ("support", "note"):
+                    givers.append((aim, given))
+        if not givers:
+            return
+        sketch = self.sketch
+        if condition.tense == "had":
+            self.sketch.earlier.append(sketch := Sketch())
+        _Attempt(self.sketcher, self.pool, sketch, self.depth - 1).aim(*self.pool.pick(givers))
+
+
+def _text(term: syntax.Term | None, known: Bindings) -> str | None:
+    if isinstance(term, syntax.Variable):
+        return known.get(term.name)
+    return term.text if isinstance(term, syntax.Text) else None
+
+
+def _keep(term: syntax.Term | None, text: str, known: Bindings) -> str:
+    """What the term stands for, which is `text` unless it has a value already."""
+    if isinstance(term, syntax.Variable):
+        known.setdefault(term.name, text)
+    return _text(term, known) or text

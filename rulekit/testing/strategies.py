@@ -1,0 +1,86 @@
+"""Hypothesis strategies for the turns and dialogs that a tracker's rules listen for."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from hypothesis import strategies as st
+
+from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
+from rulekit.testing.pool import Pool
+from rulekit.testing.sketch import Aim, Sketch, Sketcher
+from rulekit.tracker.tracker import Tracker
+
+T = TypeVar("T")
+
+MAX_TURNS = 6
+SCORES = (1.0, 0.5, 0.9, 0.3, 0.7, 0.1, 1.0, 0.6, 0.02)
+"""A list of these may sum to less than 1, or to more."""
+REPORTS = (0.0, 1.0, 0.5, 0.1, 0.9, 2.0, 100.0)
+
+
+def dialogs(tracker: Tracker, max_turns: int = MAX_TURNS) -> st.SearchStrategy[list[Turn]]:
+    """Dialogs made of the acts, phrases, context and suggestions that the tracker's rules read.
+
+    Every scorer is pretended, so none needs a model.
+    """
+    sketcher = Sketcher(tracker)
+    return drawn(lambda pool: make_dialog(sketcher, pool, max_turns)[-max_turns:])
+
+
+def turns(tracker: Tracker) -> st.SearchStrategy[Turn]:
+    """Single turns, as `dialogs` has them."""
+    sketcher = Sketcher(tracker)
+    return drawn(lambda pool: make_turns(sketcher, pool)[-1])
+
+
+def drawn(make: Callable[[Pool], T]) -> st.SearchStrategy[T]:
+    """What `make` gives when Hypothesis makes its choices."""
+
+    @st.composite
+    def strategy(draw: st.DrawFn) -> T:
+        return make(Pool(lambda count: draw(st.integers(0, count - 1))))
+
+    return strategy()
+
+
+def make_dialog(sketcher: Sketcher, pool: Pool, length: int = MAX_TURNS) -> list[Turn]:
+    """At least one turn, and about `length` at most."""
+    dialog = make_turns(sketcher, pool)
+    while len(dialog) < length and pool.pick((False, True, True, True)):
+        dialog += make_turns(sketcher, pool)
+    return dialog
+
+
+def make_turns(sketcher: Sketcher, pool: Pool, aim: Aim | None = None) -> list[Turn]:
+    """A turn whose hypotheses each aim at a rule or two, after the turns that those rules need."""
+    hypotheses = [[sketcher.sketch(pool, aim)]]
+    while len(hypotheses) < 4 and pool.one_in(2):
+        if pool.one_in(2) or len(hypotheses[-1]) > 2:
+            hypotheses.append([])
+        hypotheses[-1].append(Sketch() if pool.one_in(8) else sketcher.sketch(pool))
+    return _played(sketcher, pool, hypotheses)
+
+
+def _played(sketcher: Sketcher, pool: Pool, hypotheses: Sequence[Sequence[Sketch]]) -> list[Turn]:
+    sketches = [sketch for hypothesis in hypotheses for sketch in hypothesis]
+    earlier = [t for s in sketches for e in s.earlier for t in _played(sketcher, pool, [[e]])]
+    phrases = dict.fromkeys(" ".join(s.phrases) for s in sketches if s.phrases)
+    picks = dict.fromkeys(pick for sketch in sketches for pick in sketch.picks)
+    rivals = Counter((scorer, slot) for scorer, slot, _ in picks)
+    suggestions: dict[str, tuple[Suggestion, ...]] = dict.fromkeys(sketcher.reports, ())
+    for scorer, slot, value in picks:
+        probability = int(1000 * pool.pick(SCORES)) // rivals[scorer, slot] / 1000
+        reports = {name: pool.pick(REPORTS) for name in sketcher.reports[scorer]}
+        suggestions[scorer] += (Suggestion(slot, value, probability, reports),)
+    turn = Turn(
+        system={act for sketch in sketches for act in sketch.system},
+        user=[
+            Hypothesis({act for sketch in hypothesis for act in sketch.user}, pool.pick(SCORES))
+            for hypothesis in hypotheses
+        ],
+        words=[Utterance(text, pool.pick(SCORES)) for text in phrases],
+        context={key: value for sketch in sketches for key, value in sketch.context.items()},
+        suggestions=suggestions,
+    )
+    return [*earlier, turn]
