@@ -78,8 +78,8 @@ def _located(data: str) -> tuple[Path, str | None]:
     if exists(file):
         return Path(file), split
     bare = Path(data).stem == data
-    hint = did_you_mean(data, datasets.DATASETS) if bare else None
-    raise error("file", "there is no such file, folder or dataset", Place(data), hint)
+    meant = did_you_mean(data, datasets.DATASETS) if bare else None
+    raise error("file", "there is no such file, folder or dataset", Place(data), meant)
 
 
 def open_corpus(data: str | PathLike[str]) -> Corpus:

@@ -1,4 +1,4 @@
-"""Reads and writes rulekit's own dialogs as JSON Lines: an optional header, then a dialog a line."""
+"""Reads and writes rulekit's dialogs as JSON Lines: an optional header, then a dialog a line."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,7 +55,7 @@ class _Turn(TurnShape):
 class _Dialog(Shape):
     id: str | int
     turns: list[_Turn]
-    about: dict[str, str] = {}
+    about: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 def _values(given: Value | list[Value]) -> tuple[str, ...]:
@@ -168,7 +168,7 @@ def _dialog_shape(dialog: Dialog) -> _Dialog:
 def write_dialogs(
     path: str | PathLike[str], dialogs: Iterable[Dialog], ontology: str | None = None
 ) -> None:
-    """Writes dialogs as they come. `ontology` is a bundled name, or a path from the file's folder."""
+    """Writes dialogs as they come. `ontology` is a bundled name, or a path from the file."""
     with replacing(path, binary=True) as file:
         file.write(msgspec.json.encode(_Header(FORMAT, VERSION, ontology)) + b"\n")
         for dialog in dialogs:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct
 
 from rulekit import limits
 from rulekit.diagnostics import NOWHERE, Place, error
@@ -32,7 +32,7 @@ class _Shape(Struct, rename="kebab", gc=False):
 
 class _Act(_Shape):
     act: str
-    slots: list[tuple[str, Scalar | None]] = []
+    slots: tuple[tuple[str, Scalar | None], ...] = ()
 
 
 class _SluHyp(_Shape):
@@ -91,7 +91,7 @@ class OntologyShape(_Shape):
     """An ontology of DSTC2, DSTC3 or WOZ."""
 
     informable: dict[str, list[Scalar]]
-    requestable: list[str] = field(default_factory=list)
+    requestable: tuple[str, ...] = ()
 
 
 def _argument(slot: str, value: Scalar | None) -> Argument:

@@ -1,4 +1,4 @@
-"""Reads a spreadsheet saved as CSV as an ontology: a row for each value, or a column for each slot."""
+"""Reads a CSV spreadsheet as an ontology: a row for each value, or a column for each slot."""
 
 import csv
 import io

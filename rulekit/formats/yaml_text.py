@@ -81,7 +81,7 @@ class _Composer:
             node = _at(Text(event.value), place)
             node.quoted = event.style == '"'
             if event.style == "|":  # The text of a block starts on the line below.
-                node.place = Place(self.file, event.start_mark.line + 2)
+                node.place = Place(self.file, (place.line or 1) + 1)
         elif depth > limits.NESTING:
             raise error("limit", f"this is nested more than {limits.NESTING} deep", place)
         elif isinstance(event, yaml.SequenceStartEvent):

@@ -1,0 +1,116 @@
+"""`rulekit data get` and `rulekit data stats`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from rulekit.cli import options
+from rulekit.cli.progress import over_dialogs
+from rulekit.cli.tables import print_table
+from rulekit.formats import datasets
+from rulekit.formats.census import Census, Reach, take_census
+from rulekit.formats.corpora import open_corpus
+from rulekit.model.act import spell
+from rulekit.tracker.sources import find_ontology
+from rulekit.tracker.tracker import build
+
+app = typer.Typer(help="Fetch public corpora, and see what dialogs hold.", no_args_is_help=True)
+
+_VALUES_SHOWN = 8
+
+
+@app.command()
+def get(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="dstc2 or dstc3.")],
+    archive: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="ARCHIVE", help="Unpack this file, and download nothing."),
+    ] = None,
+) -> None:
+    """Download a corpus to your cache, after which its datasets' names work as DATA."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from rulekit.formats import download
+
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(doing: str, done: int, total: int | None) -> None:
+            bar.update(task, description=doing, completed=done, total=total)
+
+        folder = download.get(name, archive, show)
+    for dataset in datasets.RELEASED[name].datasets:
+        print(f"{dataset}: {datasets.flist_in(folder, dataset)}")
+
+
+def _yes_or_no(flag: bool | None) -> str:
+    return "-" if flag is None else "yes" if flag else "no"
+
+
+def _print_census(census: Census) -> None:
+    turns = f"turns: {census.turns:,}, labelled: {census.labelled_turns:,}"
+    print(f"dialogs: {census.dialogs:,}, {turns}\n")
+    if census.acts:
+        acts = [(a.speaker, a.act, _yes_or_no(a.in_rules), f"{a.turns:,}") for a in census.acts]
+        print_table(("speaker", "act", "in rules", "turns"), acts, left=3)
+        print()
+    slots = []
+    for slot in census.slots:
+        counts = (
+            slot.in_acts,
+            slot.in_labels,
+            *map(len, (slot.values, slot.unknown_values, slot.unseen_values)),
+        )
+        standing = slot.in_ontology or "-", _yes_or_no(slot.in_rules)
+        slots.append((slot.slot, *standing, *(f"{count:,}" for count in counts)))
+    header = (
+        "slot",
+        "in ontology",
+        "in rules",
+        "in acts",
+        "in labels",
+        "values",
+        "unknown",
+        "unseen",
+    )
+    print_table(header, slots, left=3)
+    if unknown := [slot for slot in census.slots if slot.unknown_values]:
+        print("\nValues that the ontology lacks, with their turns:")
+    for slot in unknown:
+        shown = [f"{spell(v)} ({slot.values[v]:,})" for v in slot.unknown_values[:_VALUES_SHOWN]]
+        more = len(slot.unknown_values) - len(shown)
+        print(f"  {spell(slot.slot)}: {', '.join(shown)}{f' and {more:,} more' if more else ''}")
+
+
+@app.command()
+def stats(
+    data: options.Data,
+    rules: Annotated[
+        str | None,
+        typer.Option("--rules", metavar="RULES", help="Show what this tracker never touches."),
+    ] = None,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    as_json: options.Json = False,
+) -> None:
+    """Count the acts, slots and values in dialogs, and show those that ontology or rules miss."""
+    corpus = open_corpus(data)
+    known, reach = find_ontology(ontology) if ontology else corpus.ontology, None
+    if rules is not None:
+        tracker = build(rules, known, options.settings(disable, enable))
+        known, reach = tracker.ontology, Reach(tracker.program, tracker.ontology, tracker.disabled)
+    elif disable or enable:
+        raise typer.BadParameter("--disable and --enable need --rules")
+    census = take_census(over_dialogs(corpus.dialogs(words=False), corpus), known, reach)
+    if as_json:
+        print(json.dumps(attrs.asdict(census), indent=2))
+    else:
+        _print_census(census)
