@@ -13,6 +13,9 @@ from hypothesis import HealthCheck, settings
 
 from rulekit.cli.main import run
 
+# Workers share the cores, and threads of their own would only fight over them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
@@ -20,6 +23,26 @@ settings.load_profile("seeded")
 
 # Read once, since tests move the user's cache to keep `data get` away from it.
 UNPACKED = platformdirs.user_cache_path("rulekit") / "test-data"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail where a test would skip")
+
+
+def _unskipped(report, config):
+    if report.skipped and config.getoption("--forbid-skips"):
+        report.outcome, report.longrepr = "failed", f"skips are forbidden: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _unskipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _unskipped((yield), collector.config)
 
 
 class Result(NamedTuple):

@@ -21,6 +21,9 @@ from rulekit.model.state import Notice
 
 _Key = tuple[Position, Pieces, bool]
 
+_FEW = 500
+"""Up to about this many new goals, listing them all is quicker than searching them."""
+
 
 class CaseUpdate:
     """One track's update by cases, with its parameters bound."""
@@ -161,8 +164,7 @@ class CaseUpdate:
         if not prunable:
             return expand(branches, self._max_goals)
         try:
-            # Listing a few goals is quicker than searching them.
-            return expand(branches, min(500 + 4 * old_size, self._max_goals))
+            return expand(branches, min(_FEW + 4 * old_size, self._max_goals))
         except TooManyGoals:
             found = likeliest(branches, self._pruner.floor, limits.GOALS_WHEN_ALL_PRUNED)
             goals = dict(islice(found, self._max_goals + 1))

@@ -133,6 +133,8 @@ class ConditionCompiler:
         rows = list(ontology.facts.get(name, ()))
         if name == "domain":
             rows += [(slot.name, slot.domain) for slot in ontology.slots.values() if slot.domain]
+        if name == "many":
+            rows += [(slot.name,) for slot in ontology.slots.values() if slot.many]
         for fact in self._program.facts:
             if fact.name == name:
                 rows.append(tuple(t.text for t in fact.arguments if isinstance(t, syntax.Text)))

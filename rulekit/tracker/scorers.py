@@ -69,7 +69,7 @@ class Scorers:
         elif self._settings.models is not None:
             model = Path(self._settings.models, name)
         elif written is not None:
-            model = Path(line.place.file or "").parent / written
+            model = self._program.source_of(line.place).folder / written
         return ScorerSetup(
             name=name,
             ontology=self._ontology,

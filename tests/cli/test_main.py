@@ -1,0 +1,40 @@
+"""The command line as a whole."""
+
+import pytest
+
+import rulekit
+from rulekit.cli.main import command_names
+
+
+def test_the_demo_recovers_from_a_wrong_first_guess(cli):
+    status, stdout, stderr = cli("demo")
+    assert (status, stderr) == (0, "")
+    assert "food turkish 0.50" in " ".join(stdout.split("Turn 1")[0].split())
+    assert "Best goal: food = thai, area = dontcare, pricerange = cheap (0.80)" in stdout
+
+
+def test_version(cli):
+    assert cli("--version") == (0, f"rulekit {rulekit.__version__}\n", "")
+
+
+@pytest.mark.parametrize("name", command_names())
+def test_every_command_has_help(cli, name):
+    status, stdout, _ = cli(name, "--help")
+    assert status == 0
+    assert f"rulekit {name}" in stdout
+
+
+def test_a_misspelt_command_gets_a_suggestion(cli):
+    status, _, stderr = cli("dmeo")
+    assert status == 2
+    assert "demo" in stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("floor", "--set takes NAME=VALUE"), ("floor=low", "--set floor takes a number, not 'low'")],
+)
+def test_a_bad_option_is_a_message(cli, option, message):
+    status, stdout, stderr = cli("test", "yarbus", "--set", option)
+    assert (status, stdout) == (1, "")
+    assert message in stderr
