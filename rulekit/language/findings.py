@@ -85,6 +85,11 @@ class Findings:
         self._found[code, place, message] = Diagnostic(code, message, pointed, hint, severity, line)
         self._errors += severity == "error"
 
+    def include(self, problem: RulekitError) -> None:
+        """Report an error that was raised."""
+        for found in problem.diagnostics:
+            self.error(found.code, found.message, found.place, found.hint)
+
     def diagnostics(self) -> list[Diagnostic]:
         """All of them, in the order of the text."""
         files = {file: number for number, file in enumerate(self._texts)}

@@ -115,8 +115,7 @@ def _quoting(text: str, problem: RulekitError) -> RulekitError:
     """The same error, showing the lines that it points at."""
     findings = Findings()
     findings.add_text(None, text)
-    for found in problem.diagnostics:
-        findings.error(found.code, found.message, found.place, found.hint)
+    findings.include(problem)
     return RulekitError(*findings.diagnostics())
 
 

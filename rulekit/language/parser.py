@@ -34,47 +34,50 @@ _STAND_INS = {
 
 def parse(text: str, file: str | None = None) -> syntax.RuleFile:
     """The tree of a rule file. Raises `RulekitError` with all its syntax errors."""
+    return parse_with_tokens(text, file)[0]
+
+
+def parse_with_tokens(text: str, file: str | None) -> tuple[syntax.RuleFile, list[Token]]:
+    """As `parse`, and the tokens too. A keyword that served as a name has become a `NAME`."""
     findings = Findings()
-    tree = parse_leniently(text, file, findings)
+    read = _read(text, file, "rule_file", findings)
     findings.raise_errors()
-    assert tree is not None
-    return tree
+    return read
 
 
 def parse_leniently(text: str, file: str | None, findings: Findings) -> syntax.RuleFile | None:
     """The tree of the statements that parse, if any do. The errors go to `findings`."""
-    tree: syntax.RuleFile | None = _read(text, file, "rule_file", findings)
+    tree: syntax.RuleFile | None = _read(text, file, "rule_file", findings)[0]
     return tree
 
 
 def parse_part(text: str, start: str) -> Any:
     """What the builder makes of one of the grammar's other start rules, such as `turn`."""
     findings = Findings()
-    part = _read(text, None, start, findings)
+    part, _ = _read(text, None, start, findings)
     findings.raise_errors()
     return part
 
 
-def _read(text: str, file: str | None, start: str, findings: Findings) -> Any:
+def _read(text: str, file: str | None, start: str, findings: Findings) -> tuple[Any, list[Token]]:
     if len(text) > limits.RULE_FILE_BYTES:
         message = f"the text is longer than {limits.RULE_FILE_BYTES:,} characters"
         findings.error("limit", message, Place(file), "split it into files, joined by 'use'")
-        return None
+        return None, []
     findings.add_text(file, text)
     tokens = tokenize(plain_lines(text))
-    if len(tokens) > 1 and tokens[0] == "language" and tokens[1].type == "NUMBER":
-        if tokens[1] != str(VERSION):
-            message = f"this rulekit reads language {VERSION}, not language {tokens[1][:20]}"
-            hint = "a file in a later language needs a later rulekit"
-            findings.error("unknown-version", message, place_of(tokens[1], file), hint)
-            return None
+    if [token.type for token in tokens[:2]] == ["LANGUAGE", "NUMBER"] and tokens[1] != str(VERSION):
+        message = f"this rulekit reads language {VERSION}, not language {tokens[1][:20]}"
+        hint = "a file in a later language needs a later rulekit"
+        findings.error("unknown-version", message, place_of(tokens[1], file), hint)
+        return None, []
     tree = _Run(tokens, file, start, findings).parse()
     try:
-        return tree and Builder(file, findings).build(tree)
+        return tree and Builder(file, findings).build(tree), tokens
     except TooDeepError as deep:
         message = f"this is nested more than {limits.NESTING} levels deep"
         findings.error("limit", message, deep.place, "name its parts with 'where' or 'define'")
-        return None
+        return None, []
 
 
 class _Run:
@@ -107,7 +110,7 @@ class _Run:
                 if at > quiet_until:
                     place = place_of(slip.token, self._file)
                     self._findings.error(slip.code, slip.message, place, slip.hint)
-                if not self._recovers or token.type == "$END" and not slip.repair:
+                if not self._recovers or (token.type == "$END" and not slip.repair):
                     return None
                 if slip.repair is not None and self._repair(at, slip.repair):
                     quiet_until = at + 1

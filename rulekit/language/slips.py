@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lark import Token
 
-from rulekit.language.tokens import RESERVED, foreign_character, spellings
+from rulekit.language.tokens import NAME_WORDS, RESERVED, foreign_character, spellings
 
 _OPERATORS = {"==": "=", "&&": "and", "&": "and", "<>": "!=", "=>": ">=", "=<": "<=", "**": "^"}
 _OPERATORS |= {"||": "or", "|": "or", "!": "not", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*"}
@@ -16,7 +16,6 @@ _TOP_LEVEL = frozenset(
     ("use", "ontology", "rescale", "keep", "parameter", "set", "enable", "disable", "scorer")
 ) | {"fact", "define", "rewrite", "rule", "track", "extend", "test", "property", ""}
 _TRACK_ONLY = ("on", "update", "prune")
-_NAME_WORDS = {"user", "system", "exactly", "current", "something", "nothing", "own", "score"}
 _KINDS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -146,7 +145,7 @@ def _expectation(words: set[str], accepted: Collection[str]) -> str:
             return "a condition"
         if "sigmoid" in words:
             return "a number, a name or an expression"
-        words = words - _NAME_WORDS - {"-"}
+        words = words - NAME_WORDS - {"-"}
     elif "VARIABLE" in accepted or "NUMBER" in accepted:
         words = words - {"-"}
     if {"track", "define"} <= words:

@@ -13,6 +13,11 @@ RESERVED = frozenset(
 )
 """These begin a condition or an expression, so nothing that could begin one may be named so."""
 
+NAME_WORDS = frozenset(
+    ("user", "system", "exactly", "current", "something", "nothing", "own", "score")
+)
+"""The keywords that the grammar itself also takes as names."""
+
 _JOINERS = "$_-.\u200c\u200d"
 
 

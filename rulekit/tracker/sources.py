@@ -6,7 +6,7 @@ from pathlib import Path
 from rulekit import limits
 from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import RulekitError, did_you_mean, error
-from rulekit.formats.text import read_text
+from rulekit.formats.text import exists, read_text
 from rulekit.language.checks import check_program
 from rulekit.language.findings import Findings
 from rulekit.language.linker import link
@@ -92,7 +92,7 @@ def _bundled(name: str, folder: Path, suffix: str, beside: Source | None) -> Pat
     if name in shipped:
         return shipped[name]
     here = beside.folder if beside else Path()
-    files = (file for file in (f"{name}.{suffix}", name) if name and os.path.exists(here / file))  # noqa: PTH110
+    files = (file for file in (f"{name}.{suffix}", name) if name and exists(here / file))
     if file := next(files, None):
         hint: str | None = f"for your own file, write ./{file}"
     else:
@@ -102,12 +102,11 @@ def _bundled(name: str, folder: Path, suffix: str, beside: Source | None) -> Pat
 
 
 def _require_file(path: Path, shown: str, folder: Path, suffix: str) -> None:
-    # Unlike `Path.exists`, this is false for a name that is too long or has a NUL in it.
-    if os.path.exists(path):  # noqa: PTH110
+    if exists(path):
         return
     if path.stem in _shipped(folder, suffix):
         hint: str | None = f"for the bundled one, write {path.stem}"
     else:
-        siblings = path.parent.glob(f"*{path.suffix}") if os.path.isdir(path.parent) else ()  # noqa: PTH112
-        hint = did_you_mean(path.name, (sibling.name for sibling in siblings))
+        siblings = path.parent.glob("*") if exists(path.parent) else ()
+        hint = did_you_mean(path.name, (s.name for s in siblings if s.suffix == path.suffix))
     raise error("unknown-file", f"there is no file '{shown}'", hint=hint)

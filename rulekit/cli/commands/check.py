@@ -1,0 +1,75 @@
+"""`rulekit check`: every error and warning in rule files."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from rulekit.cli import options
+from rulekit.diagnostics import Diagnostic
+from rulekit.model.ontology import Ontology
+from rulekit.model.turn import Turn
+from rulekit.tracker.review import review
+from rulekit.tracker.sources import find_ontology
+
+
+def command(
+    rules: Annotated[
+        list[str], typer.Argument(metavar="RULES...", help="Rule files, or bundled names.")
+    ],
+    ontology: options.OntologyFile = None,
+    data: Annotated[
+        str | None,
+        typer.Option("--data", metavar="DATA", help="Warn of acts that these dialogs never have."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Report all that is wrong in rule files. Warnings alone do not fail it."""
+    turns, own_ontology = _sample(data) if data else (None, None)
+    chosen = find_ontology(ontology) if ontology else own_ontology
+    # Files that use the same file share its faults.
+    found = list(dict.fromkeys(d for target in rules for d in review(target, chosen, turns)))
+    errors = sum(diagnostic.severity == "error" for diagnostic in found)
+    if as_json:
+        report = {"format": "rulekit-check", "version": 1, "diagnostics": list(map(_row, found))}
+        print(json.dumps(report, indent=2))
+    else:
+        for diagnostic in found:
+            print(diagnostic, end="\n\n", file=sys.stderr)
+        warnings = len(found) - errors
+        counts = f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
+        verdict = counts if errors else _count(warnings, "warning") if warnings else "ok"
+        print(f"{rules[0] if len(rules) == 1 else _count(len(rules), 'file')}: {verdict}")
+    if errors:
+        raise typer.Exit(1)
+
+
+def _sample(data: str) -> tuple[list[Turn], Ontology | None]:
+    """Turns of the corpus that between them have each act it has, and its ontology."""
+    from rulekit.formats.corpora import open_corpus
+
+    corpus = open_corpus(data)
+    firsts: dict[tuple[str, str], Turn] = {}
+    for dialog in corpus.dialogs(labels=False, words=False):
+        for turn in dialog.turns:
+            firsts.update({("system", act.name): turn for act in turn.system})
+            firsts.update({("user", act.name): turn for guess in turn.user for act in guess.acts})
+    return list(firsts.values()), corpus.ontology
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _row(found: Diagnostic) -> dict[str, object]:
+    return {
+        "file": found.place.file,
+        "line": found.place.line,
+        "column": found.place.column,
+        "severity": found.severity,
+        "code": found.code,
+        "message": found.message,
+        "hint": found.hint,
+        "source": found.source,
+    }

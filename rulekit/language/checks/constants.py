@@ -1,0 +1,80 @@
+"""Parameters, chances and thresholds lie within their bounds."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+
+from rulekit.language import syntax
+from rulekit.language.checks.sites import behaviour, every, inside, scripts
+from rulekit.language.findings import Findings
+from rulekit.language.printer import show
+from rulekit.language.program import Program
+
+_OPERATIONS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+    "negate": operator.neg,
+    "min": min,
+    "max": max,
+    "log": math.log,
+    "exp": math.exp,
+    "sigmoid": lambda x: (1 + math.tanh(x / 2)) / 2,
+}
+
+
+def check(program: Program, findings: Findings) -> None:
+    """Report the numbers that are out of bounds before any turn is seen."""
+    for parameter in program.parameters.values():
+        _check_value(parameter, parameter.value, findings)
+    for line in every(syntax.Set, scripts(program)):
+        if line.name in program.parameters:
+            _check_value(program.parameters[line.name], line.value, findings)
+
+    values = {name: parameter.value.value for name, parameter in program.parameters.items()}
+    chancy = (
+        n for n in inside(behaviour(program)) if isinstance(n, syntax.Conclusion | syntax.Case)
+    )
+    limited = [("chance", node.chance) for node in chancy if node.chance]
+    limited += [("threshold", track.prune) for track in program.tracks.values() if track.prune]
+    for what, expression in limited:
+        value = constant(expression, values)
+        if value is not None and not 0 <= value <= 1:
+            worth = "has no value" if math.isnan(value) else f"is {value:g}"
+            shown = "" if isinstance(expression, syntax.Number) else f" '{show(expression)}'"
+            hint = f"a {what} lies from 0 to 1"
+            findings.error("out-of-bounds", f"the {what}{shown} {worth}", expression.place, hint)
+
+
+def constant(expression: syntax.Node, parameters: Mapping[str, float]) -> float | None:
+    """What an expression of numbers and these parameters is worth: NaN if that is undefined."""
+    match expression:
+        case syntax.Number():
+            return expression.value
+        case syntax.Name(name):
+            return parameters.get(name)
+        case syntax.Operation(function, operands):
+            values = [constant(operand, parameters) for operand in operands]
+            try:
+                return None if None in values else _OPERATIONS[function](*values)
+            except (ArithmeticError, ValueError):
+                return math.nan
+            except TypeError:  # The wrong number of operands, which another stage reports.
+                return None
+    return None
+
+
+def _check_value(parameter: syntax.Parameter, value: syntax.Number, findings: Findings) -> None:
+    name, low, high = parameter.name, parameter.low, parameter.high
+    if infinite := [n for n in (value, low, high) if n and not math.isfinite(n.value)]:
+        message = f"a number is needed, but {infinite[0].text} is too large"
+        findings.error("not-a-number", message, infinite[0].place, "stay below 1e308")
+    elif low and high and low.value > high.value:
+        hint = f"write: between {high.text} and {low.text}"
+        findings.error("out-of-bounds", f"the bounds of '{name}' leave no value", low.place, hint)
+    elif low and not (low.value <= value.value <= high.value if high else low.value < value.value):
+        need = f"between {low.text} and {high.text}" if high else f"above {low.text}"
+        message = f"parameter '{name}' must be {need}, not {value.text}"
+        findings.error("out-of-bounds", message, value.place, "change the value or the bounds")

@@ -1,0 +1,42 @@
+"""All that `rulekit check` can say of a rule file: more than a load refuses."""
+
+from collections.abc import Iterable
+
+from rulekit.diagnostics import Diagnostic, RulekitError
+from rulekit.language.checks import acts, reachability, relations, unused, vocabulary
+from rulekit.language.findings import Findings
+from rulekit.language.program import Source
+from rulekit.model.ontology import Ontology
+from rulekit.model.turn import Turn
+from rulekit.tracker.sources import Target, declared_ontology, examine
+
+
+def review(
+    rules: Target | Source, ontology: Ontology | None = None, turns: Iterable[Turn] | None = None
+) -> list[Diagnostic]:
+    """Every error and warning, in the order of the text.
+
+    The ontology is the one given, or else the file's own. With turns, act names are checked too.
+    """
+    findings = Findings()
+    try:
+        program = examine(rules, findings)
+    except RulekitError as problem:
+        return list(problem.diagnostics)
+    if program is None:
+        return findings.diagnostics()
+    # A statement that is broken would make sound ones look unused or unreachable.
+    sound = not findings.failed
+    try:
+        ontology = ontology or declared_ontology(program)
+    except RulekitError as problem:
+        findings.include(problem)
+    relations.check(program, ontology, findings)
+    vocabulary.check(program, ontology, findings)
+    if sound:
+        reachability.check(program, findings)
+        if not any(found.code == "unknown-define" for found in findings.diagnostics()):
+            unused.check(program, findings)
+    if turns is not None:
+        acts.check(program, ontology, turns, findings)
+    return findings.diagnostics()
