@@ -1,0 +1,86 @@
+"""`rulekit compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from rulekit import limits
+from rulekit.cli import corpus_options, options
+from rulekit.cli.experiment_run import LISTED_CHANGES, Output, run_and_show
+from rulekit.diagnostics import error
+from rulekit.experiments.plan import Dataset, Experiment, Study, Variant
+from rulekit.formats.corpora import open_corpus
+from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
+from rulekit.tracker.sources import load_program
+
+Before = Annotated[str, typer.Argument(metavar="A", help="The rules before the change.")]
+After = Annotated[str, typer.Argument(metavar="B", help="The rules after it.")]
+Gate = Annotated[
+    bool,
+    typer.Option("--fail-if-worse", help="Fail if B is significantly less accurate on any track."),
+]
+All = Annotated[
+    bool, typer.Option("--all", help=f"List every changed turn, not the first {LISTED_CHANGES}.")
+]
+
+
+def _variants(a: str, b: str, settings: Settings, input: Input) -> tuple[Variant, Variant]:
+    """B gets the switches and parameters, and each gets the models of the scorers it declares."""
+    in_a, in_b = load_program(a).scorers, load_program(b).scorers
+    bound = settings.scorers.items()
+    before = Settings(
+        scorers={name: model for name, model in bound if name in in_a},
+        models=settings.models,
+        max_goals=settings.max_goals,
+    )
+    after = attrs.evolve(settings, scorers={n: m for n, m in bound if n in in_b or n not in in_a})
+    changes = [
+        *(f"{name}={value:.12g}" for name, value in settings.parameters.items()),
+        *([f"with {', '.join(settings.enable)}"] if settings.enable else []),
+        *([f"without {', '.join(settings.disable)}"] if settings.disable else []),
+    ]
+    name_a, name_b = (a, b) if Path(a).stem == Path(b).stem else (Path(a).stem, Path(b).stem)
+    name_b = " ".join([name_b, *changes])
+    name_b += " again" * (name_a == name_b)
+    return Variant(name_a, a, before, input), Variant(name_b, b, after, input)
+
+
+def command(
+    a: Before,
+    b: After,
+    data: options.Data,
+    fail_if_worse: Gate = False,
+    list_all: All = False,
+    output: Output = None,
+    as_json: options.Json = False,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    scorers: options.Scorers = None,
+    models: options.Models = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    input: corpus_options.InputOption = Input.acts,
+    slu: corpus_options.Slu = None,
+    jobs: corpus_options.Jobs = None,
+    scheduler: corpus_options.Scheduler = None,
+) -> None:
+    """List the turns that a change fixed and broke. --disable, --enable and --set change B alone."""
+    corpus_options.keep_inputs(output, a, b, data, ontology, slu)
+    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
+    settings = corpus_options.anchored(settings) if scheduler else settings
+    before, after = _variants(a, b, settings, input)
+    corpus, title = open_corpus(data), f"{after.name} against {before.name}"
+    dataset = Dataset(corpus.name, corpus, ontology, corpus_options.feed(input, slu).slu)
+    experiment = Experiment(title, (dataset,), (Study(title, (before, after), lists_changes=True),))
+    executor, most = corpus_options.executor(jobs, scheduler), None if list_all else LISTED_CHANGES
+    old, new = run_and_show(experiment, executor, output, as_json, most).studies[0].runs
+    for track in old.tracks if fail_if_worse else ():
+        if track not in new.tracks:
+            raise error("worse", f"{after.name} has lost the track '{track}'")
+        if (change := new.tracks[track].differences["accuracy"]).high < 0:
+            by = f"{-change.value:.4f} (p = {change.p:.3f})"
+            raise error("worse", f"{after.name} is less accurate on '{track}', by {by}")

@@ -1,0 +1,52 @@
+"""`rulekit track`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulekit import limits
+from rulekit.cli import corpus_options, options
+from rulekit.cli.progress import over_dialogs
+from rulekit.evaluation.tracking import write_output
+from rulekit.formats.corpora import open_corpus
+from rulekit.formats.inputs import Input
+from rulekit.tracker.tracker import build
+
+Output = Annotated[
+    Path,
+    typer.Option(
+        "--output", "-o", metavar="OUT", help="OUT.json is the challenge's format, OUT.jsonl ours."
+    ),
+]
+
+
+def command(
+    rules: options.Rules,
+    data: options.Data,
+    output: Output,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    scorers: options.Scorers = None,
+    models: options.Models = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    input: corpus_options.InputOption = Input.acts,
+    slu: corpus_options.Slu = None,
+    jobs: corpus_options.Jobs = None,
+    scheduler: corpus_options.Scheduler = None,
+) -> None:
+    """Track recorded dialogs, and write the belief after each turn."""
+    corpus_options.keep_inputs(output, rules, data, ontology, slu)
+    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
+    settings = corpus_options.anchored(settings) if scheduler else settings
+    corpus = open_corpus(data)
+    tracker = build(rules, ontology, settings, corpus.ontology)
+    feed, executor = corpus_options.feed(input, slu), corpus_options.executor(jobs, scheduler)
+    written = write_output(tracker, corpus, output, feed, executor, over_dialogs)
+    corpus_options.report_notices(written.notices)
+    dialogs = f"{'simulated ' * written.simulated}dialog{'s' * (written.dialogs != 1)}"
+    turns = f"{written.turns:,} turn{'s' * (written.turns != 1)}"
+    print(f"wrote {turns} of {written.dialogs:,} {dialogs} to {output}", file=sys.stderr)

@@ -1,0 +1,55 @@
+"""Shows on a terminal how far long work has come."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rulekit.formats.corpora import Corpus
+
+T = TypeVar("T")
+
+_DELAY = 0.5
+"""Seconds before a bar appears, so that short work pays nothing for one."""
+_REDRAW = 0.1
+
+
+def progress(items: Iterable[T], total: int | None, title: str) -> Iterator[T]:
+    """The same items, with a bar on stderr while they come."""
+    remaining = iter(items)
+    if not sys.stderr.isatty():
+        yield from remaining
+        return
+    done, due = 0, time.monotonic() + _DELAY
+    for item in remaining:
+        yield item
+        done += 1
+        if time.monotonic() > due:
+            yield from _with_bar(remaining, done, total, title)
+
+
+def _with_bar(items: Iterator[T], done: int, total: int | None, title: str) -> Iterator[T]:
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    # With no thread to redraw it, this process can still be copied into workers.
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:
+        task, due = bar.add_task(title, total=total, completed=done), 0.0
+        for item in items:
+            yield item
+            bar.advance(task)
+            if time.monotonic() > due:
+                bar.refresh()
+                due = time.monotonic() + _REDRAW
+
+
+def over_dialogs(results: Iterable[T], corpus: Corpus) -> Iterator[T]:
+    """The result for each dialog of a corpus, with a bar."""
+    return progress(results, corpus.size, corpus.name)

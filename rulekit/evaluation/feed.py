@@ -1,0 +1,56 @@
+"""What a tracker is told of each recorded dialog."""
+
+import os
+from collections.abc import Mapping, Sequence
+from os import PathLike
+
+import attrs
+
+from rulekit.diagnostics import Place, error
+from rulekit.formats.corpora import open_corpus
+from rulekit.formats.inputs import Input, with_input
+from rulekit.model.dialog import Dialog
+from rulekit.model.turn import Hypothesis, Turn
+
+
+@attrs.frozen(eq=False)
+class Parses:
+    """Another parser's hypotheses, for each turn of each dialog."""
+
+    file: str
+    dialogs: Mapping[str, Sequence[tuple[Hypothesis, ...]]] = attrs.field(repr=False)
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> "Parses":
+        """The user's hypotheses in a file of dialogs."""
+        dialogs = open_corpus(path).dialogs(labels=False, words=False)
+        return cls(os.fspath(path), {d.id: [turn.user for turn in d.turns] for d in dialogs})
+
+    def swapped_into(self, dialog: Dialog) -> list[Turn]:
+        """The dialog's turns, with these hypotheses in place of their own."""
+        parses, place = self.dialogs.get(dialog.id), Place(self.file, dialog=dialog.id)
+        if parses is None:
+            raise error("slu-mismatch", "the data has this dialog, but this file lacks it", place)
+        if len(parses) != len(dialog.turns):
+            message = f"it has {len(parses)} turns here, and {len(dialog.turns)} in the data"
+            raise error("slu-mismatch", message, place)
+        return [attrs.evolve(t, user=user) for t, user in zip(dialog.turns, parses, strict=True)]
+
+
+@attrs.frozen
+class Feed:
+    """The choice of `--input` and `--slu`."""
+
+    input: Input = Input.acts
+    slu: Parses | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.slu and self.input != Input.acts:
+            raise error("bad-option", f"with the input '{self.input}', --slu would not be read")
+
+    def turns(self, dialog: Dialog) -> Sequence[Turn]:
+        """The turns to track."""
+        return self.slu.swapped_into(dialog) if self.slu else with_input(dialog, self.input).turns
+
+
+LIVE = Feed()

@@ -1,0 +1,112 @@
+"""Tracks a corpus into a file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar
+
+import attrs
+
+from rulekit.diagnostics import Place, error
+from rulekit.evaluation.executors import HERE, Executor
+from rulekit.evaluation.feed import LIVE, Feed
+from rulekit.evaluation.notices import Found, Notices, notices_in
+from rulekit.formats import dstc5_output, dstc_output, output_lines
+from rulekit.formats.atomic import replacing
+from rulekit.formats.corpora import Corpus
+from rulekit.model.dialog import Dialog
+from rulekit.model.state import State
+from rulekit.tracker.tracker import Tracker
+
+T = TypeVar("T")
+
+Watch = Callable[[Iterable[Any], Corpus], Iterable[Any]]
+"""Passes on the result for each dialog of a corpus, and may show progress as it does."""
+
+
+def unwatched(results: Iterable[T], corpus: Corpus) -> Iterable[T]:
+    """Shows nothing."""
+    return results
+
+
+def tracked(tracker: Tracker, feed: Feed, dialog: Dialog) -> tuple[list[State], Found]:
+    """The state after each turn, and what was set aside on the way."""
+    turns = feed.turns(dialog)
+    states = list(tracker.track(turns))
+    return states, notices_in(dialog.id, turns, states, tracker.reads_words)
+
+
+class _Encoded(NamedTuple):
+    output: bytes
+    turns: int
+    simulated: bool
+    notices: Found
+
+
+@attrs.frozen
+class _Tracking:
+    tracker: Tracker
+    feed: Feed
+    encode: Callable[[Dialog, Sequence[State]], bytes]
+
+    @property
+    def labels(self) -> bool:
+        return self.feed.input.needs_labels
+
+    @property
+    def words(self) -> bool:
+        return self.tracker.reads_words
+
+    def __call__(self, dialog: Dialog) -> _Encoded:
+        states, notices = tracked(self.tracker, self.feed, dialog)
+        simulated = "simulated" in dialog.about
+        return _Encoded(self.encode(dialog, states), len(states), simulated, notices)
+
+
+@attrs.define
+class Written:
+    """What went into a file of tracker output."""
+
+    dialogs: int = 0
+    turns: int = 0
+    simulated: bool = False
+    notices: Notices = attrs.field(factory=Notices)
+
+
+def output_format(path: Path, suffix: str, corpus: Corpus) -> ModuleType:
+    """The module that writes and reads output of this suffix for this corpus."""
+    if suffix.lower() == ".jsonl":
+        return output_lines
+    if suffix.lower() == ".json":
+        return dstc5_output if corpus.protocol == "dstc5" else dstc_output
+    hint = "end it in .json for the challenge's format, or in .jsonl for rulekit's"
+    raise error("bad-output", "the name does not tell the format", Place(str(path)), hint)
+
+
+def write_output(
+    tracker: Tracker,
+    corpus: Corpus,
+    path: Path,
+    feed: Feed = LIVE,
+    executor: Executor = HERE,
+    watch: Watch = unwatched,
+) -> Written:
+    """Track every dialog into `path`, which is written whole or not at all."""
+    form = output_format(path, path.suffix, corpus)
+    if form is dstc_output:
+        dstc_output.check_layouts(tracker.layouts)
+    written = Written()
+
+    def counted(results: Iterable[_Encoded]) -> Iterator[bytes]:
+        for result in results:
+            written.dialogs += 1
+            written.turns += result.turns
+            written.simulated |= result.simulated
+            written.notices.add(result.notices)
+            yield result.output
+
+    results = executor.run(_Tracking(tracker, feed, form.encode), corpus)
+    with closing(results), replacing(path, binary=True) as file:
+        form.write(file, corpus.name, counted(watch(results, corpus)))
+    return written

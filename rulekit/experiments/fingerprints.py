@@ -1,0 +1,44 @@
+"""Digests of what dialogs hold, whatever files they came from."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+
+from rulekit import limits
+from rulekit.model.act import spell_acts
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.turn import Turn
+
+_spelled = lru_cache(limits.MEMO_ENTRIES)(spell_acts)
+
+
+def _digest(data: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(data, order="sorted")).digest()
+
+
+def _user(turn: Turn) -> list[tuple[str, float]]:
+    return [(_spelled(guess.acts), float(guess.score)) for guess in turn.user]
+
+
+def _label(label: Label) -> tuple[object, ...]:
+    acts = None if label.acts is None else _spelled(label.acts)
+    goal = None if label.goal is None else dict(label.goal)
+    return goal, label.method, label.requested, acts, label.transcript, label.domains
+
+
+def dialog_digest(dialog: Dialog) -> bytes:
+    """Of its id, acts, context and labels."""
+    turns = [(_spelled(turn.system), _user(turn), dict(turn.context)) for turn in dialog.turns]
+    return _digest([dialog.id, turns, list(map(_label, dialog.labels or ()))])
+
+
+def words_digest(turns: Iterable[Turn]) -> bytes:
+    """Of the words of both speakers."""
+    return _digest([(t.system_words, [(u.text, float(u.score)) for u in t.words]) for t in turns])
+
+
+def hypotheses_digest(turns: Iterable[Turn]) -> bytes:
+    """Of the user's n-best acts."""
+    return _digest(list(map(_user, turns)))

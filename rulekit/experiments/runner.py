@@ -1,0 +1,178 @@
+"""Checks an experiment through, and then runs it."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning
+from rulekit.evaluation.executors import HERE, Executor
+from rulekit.evaluation.protocols import Protocol, labels_of, protocol_of
+from rulekit.evaluation.scoring import nothing_scored
+from rulekit.evaluation.tracking import Watch, unwatched
+from rulekit.experiments.bootstrap import resampled
+from rulekit.experiments.ledger import Ledger
+from rulekit.experiments.plan import Dataset, Experiment, Study
+from rulekit.experiments.results import Data, Results, Run, StudyResult
+from rulekit.experiments.trial import Entrant, Trial
+from rulekit.tracker.tracker import Tracker, build
+from rulekit.version import __version__
+
+FEW_DIALOGS = 30
+
+
+def _warn(message: object) -> None:
+    warnings.warn(str(message), RulekitWarning, stacklevel=1)
+
+
+def _trial(studies: Sequence[Study], dataset: Dataset) -> Trial:
+    """Every variant loaded for one dataset. What can be found wrong without tracking is."""
+    corpus = dataset.corpus
+    numbers: dict[Hashable, int] = {}
+    protocols: dict[int, Protocol] = {}
+    bases: list[tuple[Tracker, Protocol]] = []
+    entrants: list[Entrant] = []
+    for study in studies:
+        baseline = len(entrants) + study.baseline
+        for variant in study.variants:
+            settings = variant.settings
+            key = variant.rules, settings.scorers, settings.models, settings.max_goals
+            try:
+                if (number := numbers.setdefault(key, len(bases))) == len(bases):
+                    base = build(variant.rules, dataset.ontology, settings, corpus.ontology)
+                    if id(base.ontology) not in protocols:
+                        protocols[id(base.ontology)] = protocol_of(corpus, base.ontology)
+                    bases.append((base, protocols[id(base.ontology)]))
+                    bases[-1][1].check(base.layouts)
+                tracker = bases[number][0].variant(settings)
+                for scorer in sorted(tracker.engine.scorers):
+                    tracker.scorers[scorer]  # A model is otherwise missed only once it is needed.
+            except RulekitError as problem:
+                raise problem.within(variant.place) from None
+            listed = study.lists_changes and len(entrants) != baseline
+            entrants.append(Entrant(number, settings, variant.input, baseline if listed else None))
+    trial = Trial(bases, entrants, dataset.slu)
+    for dialog in islice(corpus.dialogs(labels=True, words=False), 1):
+        try:
+            labels_of(dialog)
+            for feed in trial.feeds.values():
+                feed.turns(dialog)
+        except RulekitError as problem:
+            raise problem.within(Place(str(corpus.path))) from None
+    return trial
+
+
+def _play(
+    trial: Trial, dataset: Dataset, executor: Executor, watch: Watch
+) -> tuple[list[Ledger], Data]:
+    corpus = dataset.corpus
+    ledgers = [Ledger(with_roc=corpus.protocol == "dstc2") for _ in trial.entrants]
+    digests: dict[str, Any] = {}
+    dialogs, turns, simulated = 0, 0, False
+    with closing(executor.run(trial, corpus)) as results:
+        for tried in watch(results, corpus):
+            dialogs, turns, simulated = (
+                dialogs + 1,
+                turns + tried.turns,
+                simulated | tried.simulated,
+            )
+            for ledger, outcome in zip(ledgers, tried.outcomes, strict=True):
+                ledger.add(outcome)
+            for at, changes in tried.changes.items():
+                ledgers[at].changes += changes
+            for name, digest in tried.digests.items():
+                digests.setdefault(name, hashlib.sha256()).update(digest)
+    if not all(ledger.scores.tracks for ledger in ledgers):
+        raise nothing_scored(corpus)
+    return ledgers, Data(
+        name=dataset.name,
+        path=str(corpus.path),
+        slu=dataset.slu.file if dataset.slu else None,
+        protocol=corpus.protocol,
+        dialogs=dialogs,
+        turns=turns,
+        simulated=simulated,
+        fingerprints={name: digest.hexdigest() for name, digest in digests.items()},
+    )
+
+
+def _models(tracker: Tracker) -> dict[str, str]:
+    models = {name: tracker.scorers.setup(name).model for name in sorted(tracker.engine.scorers)}
+    return {name: os.fspath(model) for name, model in models.items() if model}
+
+
+def _runs(
+    experiment: Experiment,
+    study: Study,
+    data: Data,
+    trackers: Sequence[Tracker],
+    ledgers: Sequence[Ledger],
+) -> Iterator[Run]:
+    baseline = ledgers[study.baseline]
+    fractions = [ledger.fractions for ledger in (baseline, *ledgers)]
+    draws = resampled(fractions, experiment.resamples, experiment.seed)
+    compared = baseline, next(draws)
+    ontologies = {id(tracker.ontology): tracker.ontology for tracker in trackers}
+    prints = {key: hashlib.sha256(repr(o).encode()).hexdigest() for key, o in ontologies.items()}
+    for variant, tracker, ledger, own in zip(study.variants, trackers, ledgers, draws, strict=True):
+        yield Run(
+            name=variant.name,
+            data=data.name,
+            baseline=ledger is baseline,
+            choices=dict(variant.choices),
+            rules=variant.rules,
+            input=variant.input.value,
+            disabled=sorted(tracker.disabled),
+            parameters=dict(tracker.parameters),
+            models=_models(tracker),
+            max_goals=tracker.settings.max_goals,
+            ontology_fingerprint=prints[id(tracker.ontology)],
+            tracks=ledger.tracks(own, None if ledger is baseline else compared),
+            mean_goals=ledger.goals / data.turns,
+            most_goals=ledger.most_goals,
+            notices=dict(ledger.scores.notices.counts),
+            changes=ledger.changes if study.lists_changes and ledger is not baseline else None,
+        )
+
+
+def _report_doubts(experiment: Experiment, data: Data, ledgers: Sequence[Ledger]) -> None:
+    """Variants mostly share their notices, so each kind is told once, for the run with most."""
+    names = [variant.name for study in experiment.studies for variant in study.variants]
+    notices = [ledger.scores.notices for ledger in ledgers]
+    for code in sorted({code for one in notices for code in one.counts}):
+        most = max(range(len(notices)), key=lambda at: notices[at].counts[code])
+        _warn("\n".join([f"{names[most]} on {data.name}:", *notices[most].warnings(code)]))
+    if data.dialogs < FEW_DIALOGS:
+        message = f"with under {FEW_DIALOGS} dialogs, intervals are narrower than they should be"
+        _warn(Diagnostic("few-dialogs", message, Place(data.path), severity="warning"))
+
+
+def run_experiment(
+    experiment: Experiment, executor: Executor = HERE, watch: Watch = unwatched
+) -> Results:
+    """Every study on every dataset. Nothing is tracked until all of it has loaded."""
+    trials = [_trial(experiment.studies, dataset) for dataset in experiment.datasets]
+    results = Results(
+        rulekit=__version__,
+        title=experiment.title,
+        resamples=experiment.resamples,
+        seed=experiment.seed,
+        data=[],
+        studies=[StudyResult(study.title, []) for study in experiment.studies],
+        rules={},
+    )
+    for dataset in experiment.datasets:
+        trial = trials.pop(0)  # So that the caches of a dataset's trackers go when it is done.
+        ledgers, data = _play(trial, dataset, executor, watch)
+        results.data.append(data)
+        _report_doubts(experiment, data, ledgers)
+        start = 0
+        for study, result in zip(experiment.studies, results.studies, strict=True):
+            span = slice(start, start := start + len(study.variants))
+            result.runs += _runs(experiment, study, data, trial.trackers[span], ledgers[span])
+            for variant, tracker in zip(study.variants, trial.trackers[span], strict=True):
+                results.rules[variant.rules] = {s.name: s.text for s in tracker.program.sources}
+    return results

@@ -1,0 +1,63 @@
+"""Saves results: in one file of the format that its name says, or in all formats in a folder."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import attrs
+
+from rulekit.diagnostics import Place, RulekitWarning, error, missing_extra
+from rulekit.experiments.results import Results
+from rulekit.experiments.tables import as_csv, as_markdown, blocks
+from rulekit.formats.atomic import replacing
+
+_FORMATS: dict[str, Callable[[Results], str]] = {
+    ".json": Results.to_json,
+    ".csv": as_csv,
+    ".md": as_markdown,
+}
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() not in _FORMATS
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a place to which the results could not be saved, before they are worked out."""
+    if not path.is_dir() and _is_folder(path) and (path.exists() or path.suffix[1:].isalpha()):
+        hint = f"name a folder, or a file that ends in {', '.join(_FORMATS)}"
+        raise error("bad-output", "results cannot be saved under this name", Place(str(path)), hint)
+    folder = (path if _is_folder(path) else path.parent).absolute()
+    nearest = next(place for place in (folder, *folder.parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise error("file", f"cannot write it: {nearest} is no writable folder", Place(str(path)))
+
+
+def save(results: Results, path: Path) -> list[Path]:
+    """Write the results, and give the files. Other files in a folder stay as they are."""
+    files = [path / f"results{suffix}" for suffix in _FORMATS] if _is_folder(path) else [path]
+    for name in files:
+        with replacing(name) as file:
+            file.write(_FORMATS[name.suffix.lower()](results))
+    return files + _save_plots(results, path) if _is_folder(path) else files
+
+
+def _save_plots(results: Results, folder: Path) -> list[Path]:
+    if find_spec("matplotlib") is None:
+        (missing,) = missing_extra("drawing the plots", "plot").diagnostics
+        warnings.warn(str(attrs.evolve(missing, severity="warning")), RulekitWarning, stacklevel=1)
+        return []
+    from rulekit.experiments.plots import draw
+
+    files: list[Path] = []
+    for study in results.studies:
+        for block in blocks(results, study):
+            words = re.findall(r"\w+", f"{study.title[:40]} {block.data.name[:30]} {block.track}")
+            name = folder / f"{'-'.join(words).lower()}.png"
+            files.append(name.with_stem(f"{name.stem}-{len(files)}") if name in files else name)
+            with replacing(files[-1], binary=True) as file:
+                draw(block, study.title, file)
+    return files

@@ -1,0 +1,231 @@
+"""Lays results out as tables: for a terminal, as Markdown and as CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulekit.evaluation.spreadsheet import as_text
+from rulekit.evaluation.verdict import SCORED_TRACKS
+from rulekit.experiments.results import (
+    FIGURES,
+    Change,
+    Data,
+    Difference,
+    Estimate,
+    Results,
+    Run,
+    StoredGoal,
+    StudyResult,
+)
+from rulekit.model.act import spell
+
+NO_RULE = "(update, pruning or scorer)"
+
+
+class Table(NamedTuple):
+    """Cells of text under a caption. The first `left` columns name a row; the rest are figures."""
+
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    left: int = 1
+
+
+class Block(NamedTuple):
+    """The runs of one study on one dataset that have one track."""
+
+    data: Data
+    track: str
+    runs: list[Run]
+
+    @property
+    def caption(self) -> str:
+        """What was scored."""
+        data = self.data
+        dialogs = (
+            f"{data.dialogs:,} {'simulated ' * data.simulated}dialog{'s' * (data.dialogs != 1)}"
+        )
+        slu = f", hypotheses from {data.slu}" if data.slu else ""
+        inputs = {run.input for run in self.runs}
+        fed = f", input {min(inputs)}" if len(inputs) == 1 and inputs != {"acts"} else ""
+        return f"{self.track} on {data.name} ({dialogs}{slu}{fed})"
+
+    @property
+    def choices(self) -> list[str]:
+        """The toggles and parameters that tell its runs apart, if these alone do."""
+        first = self.runs[0]
+        alike = all(
+            (r.rules, list(r.choices)) == (first.rules, list(first.choices)) for r in self.runs
+        )
+        distinct = len({tuple(run.choices.values()) for run in self.runs}) == len(self.runs)
+        return list(first.choices) if alike and distinct else []
+
+
+def blocks(results: Results, study: StudyResult) -> Iterator[Block]:
+    """For each dataset, its first track and any other on which the runs differ."""
+    for data in results.data:
+        shown = False
+        for track in SCORED_TRACKS:
+            runs = [run for run in study.runs if run.data == data.name and track in run.tracks]
+            figures = (run.tracks[track].figures for run in runs)
+            distinct = {tuple(round(e.value, 9) for e in one.values()) for one in figures}
+            if len(distinct) > shown:
+                shown = True
+                yield Block(data, track, runs)
+
+
+def choice_text(choice: bool | float) -> str:
+    """A toggle or a grid's value."""
+    return ("on" if choice else "off") if isinstance(choice, bool) else f"{choice:.12g}"
+
+
+def _estimate(e: Estimate | None) -> str:
+    return f"{e.value:.4f} [{e.low:.3f}, {e.high:.3f}]" if e else ""
+
+
+def _difference(d: Difference | None) -> str:
+    return (
+        f"{d.value:+.4f} [{d.low:+.4f}, {d.high:+.4f}]{'*' if d.significant else ' '}" if d else ""
+    )
+
+
+def _scores_table(block: Block) -> Table:
+    choices, runs = block.choices, block.runs
+    scored = [run.tracks[block.track] for run in runs]
+    columns = {name: [choice_text(run.choices[name]) for run in runs] for name in choices}
+    names = list(columns.items()) or [("tracker", [run.name for run in runs])]
+    if len({run.input for run in runs}) > 1:
+        names.append(("input", [run.input for run in runs]))
+    changes = [_difference(one.differences.get("accuracy")) for one in scored]
+    figures = {
+        "accuracy": [_estimate(one.figures["accuracy"]) for one in scored],
+        "change": ["baseline " if r.baseline else c for r, c in zip(runs, changes, strict=True)],
+        "L2": [_estimate(one.figures["l2"]) for one in scored],
+    }
+    if len(runs) == 1:
+        del figures["change"]
+    if block.data.protocol != "dstc2":
+        figures["F1"] = [_estimate(one.figures.get("f1")) for one in scored]
+    elif block.track == "goal" and not choices:
+        figures["ROC ca5"] = ["-" if s.roc_ca05 is None else f"{s.roc_ca05:.3f}" for s in scored]
+    if not choices:
+        figures["mistakes"] = [f"{one.mistakes:,}" for one in scored]
+    if block.track == "goal" and any(not isinstance(runs[0].choices[c], bool) for c in choices):
+        figures["mean goals"] = [f"{run.mean_goals:,.1f}" for run in runs]
+        figures["most goals"] = [f"{run.most_goals:,}" for run in runs]
+    header, cells = zip(*names, *figures.items(), strict=True)
+    return Table(block.caption, list(header), list(map(list, zip(*cells, strict=True))), len(names))
+
+
+def _goal(goal: StoredGoal, slots: Sequence[str]) -> str:
+    def value(held: str | tuple[str, ...]) -> str:
+        return spell(held) if isinstance(held, str) else "+".join(map(spell, held)) or "unknown"
+
+    return ", ".join(value(goal.get(slot, ())) for slot in slots)
+
+
+def _counts_table(caption: str, column: str, keyed: Sequence[tuple[str, Change]]) -> Table:
+    counts = Counter((key, change.fixed) for key, change in keyed)
+    totals = Counter(key for key, _ in keyed)
+    rows = []
+    for key in sorted(totals, key=lambda key: (-totals[key], key)):
+        fixed, broken = counts[key, True], counts[key, False]
+        rows.append([key, f"{fixed:,}", f"{broken:,}", f"{fixed - broken:+,}"])
+    return Table(caption, [column, "fixed", "broke", "net"], rows)
+
+
+def _change_tables(run: Run, most: int | None) -> Iterator[Table]:
+    changes = run.changes or []
+    if not changes:
+        yield Table(f"{run.name} fixed no turn and broke none", [], [])
+        return
+    yield _counts_table("By rule", "rule", [(r, c) for c in changes for r in c.rules or [NO_RULE]])
+    yield _counts_table("By slot", "slot", [(slot, c) for c in changes for slot in c.slots])
+    header = ["dialog", "turn", "slots", "expected", "before", "after", "rules"]
+    for verb, fixed in [("Fixed", True), ("Broke", False)]:
+        if listed := [change for change in changes if change.fixed == fixed]:
+            rows = []
+            for c in listed[:most]:
+                goals = (_goal(goal, c.slots) for goal in (c.expected, c.before, c.after))
+                rows.append([c.dialog, str(c.turn), ", ".join(c.slots), *goals, ", ".join(c.rules)])
+            cut = f", of which the first {len(rows):,}" if len(rows) < len(listed) else ""
+            yield Table(f"{verb} {len(listed):,}{cut}", header, rows, len(header))
+
+
+def study_tables(results: Results, study: StudyResult, most: int | None = None) -> Iterator[Table]:
+    """A study's scores, and then at most `most` of its fixed turns and of its broken ones."""
+    yield from map(_scores_table, blocks(results, study))
+    for run in study.runs:
+        if run.changes is not None:
+            yield from _change_tables(run, most)
+
+
+def legend(results: Results) -> str:
+    """How to read the tables."""
+    return (
+        f"In brackets: the 95% interval, from {results.resamples:,} resamples of the dialogs. "
+        "A star marks a change whose interval leaves out 0."
+    )
+
+
+def _escaped(text: str) -> str:
+    return re.sub(
+        r"[\\`*<>|&~#$]|\[(?![-+]?\d)|(?<=\])\(|\b_|_\b", r"\\\g<0>", " ".join(text.split())
+    )
+
+
+def as_markdown(results: Results) -> str:
+    """Every table."""
+    lines = [f"# {_escaped(results.title)}", "", legend(results), ""]
+    for study in results.studies:
+        lines += [f"## {_escaped(study.title)}", ""] * (study.title != results.title)
+        for table in study_tables(results, study):
+            lines += [f"**{_escaped(table.caption)}**", ""]
+            if table.rows:
+                header, *rows = (list(map(_escaped, row)) for row in (table.header, *table.rows))
+                rule = ["---" if at < table.left else "--:" for at in range(len(header))]
+                lines += [*(f"| {' | '.join(row)} |" for row in (header, rule, *rows)), ""]
+    return "\n".join([*lines, f"Made with rulekit {results.rulekit}, seed {results.seed}.", ""])
+
+
+def _csv_rows(results: Results) -> Iterator[dict[str, object]]:
+    simulated = {data.name: data.simulated for data in results.data}
+    for study in results.studies:
+        for run in study.runs:
+            for track, scored in run.tracks.items():
+                row: dict[str, object] = {
+                    "study": study.title,
+                    "data": run.data,
+                    "simulated": int(simulated.get(run.data, False)),
+                    "tracker": run.name,
+                    "baseline": int(run.baseline),
+                    "input": run.input,
+                    "track": track,
+                    "turns": scored.turns,
+                    "mistakes": scored.mistakes,
+                }
+                for name in FIGURES:
+                    own, change = scored.figures.get(name), scored.differences.get(name)
+                    for prefix, e in [(name, own), (f"{name}_change", change)]:
+                        row[prefix] = e and e.value
+                        row |= {f"{prefix}_low": e and e.low, f"{prefix}_high": e and e.high}
+                    row[f"{name}_p"] = change and change.p
+                row |= {"calibration_error": scored.calibration_error, "roc_ca05": scored.roc_ca05}
+                row |= {"mean_goals": run.mean_goals, "most_goals": run.most_goals}
+                for name, choice in run.choices.items():
+                    toggle = isinstance(choice, bool)
+                    row[f"{'rule' if toggle else 'set'}:{name}"] = int(choice) if toggle else choice
+                yield row
+
+
+def as_csv(results: Results) -> str:
+    """A row for each run and track."""
+    rows, text = list(_csv_rows(results)), io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in row.items()})
+    return text.getvalue()

@@ -1,0 +1,60 @@
+"""What the formats of tracker output share: gzip, and a list of sessions written as they come."""
+
+import gzip
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import IO, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from rulekit import limits
+from rulekit.diagnostics import Place, error
+from rulekit.formats.text import too_large, unreadable
+
+T = TypeVar("T", covariant=True)
+
+
+class Session(NamedTuple, Generic[T]):
+    """A tracker's output for one dialog."""
+
+    place: Place
+    """It names the dialog."""
+    turns: list[T]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BufferedIOBase]:
+    """The bytes of a file, unpacked if its name ends in `.gz`."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file
+    except (EOFError, zlib.error, gzip.BadGzipFile) as problem:
+        raise error("file", f"cannot unpack it: {problem}", Place(str(path))) from None
+    except OSError as problem:
+        raise unreadable(path, problem) from None
+
+
+def read_whole(path: Path) -> bytes:
+    """All the bytes of a file that may be packed."""
+    pieces, size = [], 0
+    with reading(path) as file:
+        while piece := file.read(limits.MIB):
+            size += len(piece)
+            if max(size, path.stat().st_size) > limits.DATA_FILE_BYTES:
+                raise too_large("the file", limits.DATA_FILE_BYTES, Place(str(path)))
+            pieces.append(piece)
+    return b"".join(pieces)
+
+
+def write_sessions(file: IO[bytes], dataset: str, sessions: Iterable[bytes], time_key: str) -> None:
+    """The challenges' outer object. The time that the sessions took to come is written last."""
+    began = time.perf_counter()
+    file.write(b'{"dataset":%b,"sessions":[' % msgspec.json.encode(dataset))
+    for number, session in enumerate(sessions):
+        file.write(b",\n" if number else b"\n")
+        file.write(session)
+    file.write(b'\n],"%b":%f}\n' % (time_key.encode(), time.perf_counter() - began))
