@@ -1,5 +1,6 @@
 """Reads rulekit's own dialogs as people write them: YAML, with acts in the turn notation."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -42,12 +43,19 @@ _FILE_KEYS = ("format", "version", "ontology", "dialogs")
 _DIALOG_KEYS = ("id", "about", "turns")
 _TURN_KEYS = ("system", "system_words", "context", "words", "user", "label")
 _LABEL_KEYS = ("goal", "method", "requested", "acts", "transcript", "domains")
+_SCORED_WORDS = re.compile(r'"[^"]*"\s+(at|or)\s')
 
 
 def _moved(problem: Diagnostic, text: Text) -> Diagnostic:
-    """From its place in the text to its place in the file. The column stays that of the excerpt."""
-    line = (text.place.line or 1) + (problem.place.line or 1) - 1
-    return attrs.evolve(problem, place=Place(text.place.file, line, problem.place.column))
+    """From its place in the text to that in the file. A block's indentation is not counted."""
+    start, inner = text.place, problem.place
+    shift = (start.column or 1) - 1 + text.quoted
+    line = (start.line or 1) + (inner.line or 1) - 1
+    return attrs.evolve(
+        problem,
+        place=Place(start.file, line, inner.column and inner.column + shift),
+        source=problem.source and " " * shift + problem.source,
+    )
 
 
 def _parsed(parse: Callable[[str], T], node: Node, what: str) -> T:
@@ -81,7 +89,10 @@ def _score(node: Node) -> float:
 def _utterances(node: Node) -> list[Utterance]:
     if isinstance(node, Fields):
         return [Utterance(str(text), _score(score)) for text, score in node.items()]
-    return [Utterance(str(as_text(node, "'words'")))] if node != "" else []
+    text = as_text(node, "'words'")
+    if _SCORED_WORDS.match(text):
+        return list(_parsed(notation.parse_words, text, "'words'"))
+    return [Utterance(str(text))] if text else []
 
 
 def _is_words(node: Node) -> bool:

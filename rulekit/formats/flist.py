@@ -21,7 +21,7 @@ def listed_folders(flist: Path) -> list[str]:
     published = config.parent.parent / "data"
     for root in published, config / "data", config:
         if exists(root / first):
-            return [f"{root}/{name}" for name in lines]
+            return [str(root / name) for name in lines]
     message = f"there is no folder '{first:.200}' in {published} or beside the list"
     raise error("file", message, Place(str(flist), lines[first]))
 

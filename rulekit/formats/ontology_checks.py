@@ -1,10 +1,13 @@
 """Refuses an ontology that is empty or ambiguous, whatever its format."""
 
+import re
 from collections.abc import Iterable
 
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.checks import checked_text
 from rulekit.model.ontology import Ontology, Slot, fold
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
 class Spellings:
@@ -29,6 +32,8 @@ def _check_slot(slot: Slot, place: Place) -> None:
     for text in (slot.name, *slot.values, *slot.synonyms):
         if not checked_text(text).strip():
             raise error("bad-ontology", f"the slot '{slot.name}' has an empty value", place)
+        if _CONTROL.search(text):
+            raise error("bad-ontology", f"{text!r:.60} holds a control character", place)
 
 
 def checked_ontology(ontology: Ontology, place: Place) -> Ontology:

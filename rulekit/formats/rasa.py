@@ -31,8 +31,8 @@ def is_domain(root: Node) -> bool:
 
 
 def _slot(name: str, fields: Fields) -> Slot:
-    kind = optional_text(fields, "type") or "any"
-    if kind not in _TYPES and "." not in kind:  # A dotted type is a class of the bot's own.
+    kind = fold(optional_text(fields, "type") or ("categorical" if "values" in fields else "any"))
+    if kind not in _TYPES and "." not in kind.strip("."):  # A dotted type is the bot's own class.
         message = f"'{kind}' is no type of Rasa slot"
         raise error("bad-ontology", message, fields["type"].place, did_you_mean(kind, _TYPES))
     values = as_texts(fields["values"], "'values'") if "values" in fields else []

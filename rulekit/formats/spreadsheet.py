@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterator
 from os import PathLike, fspath
 from typing import NamedTuple
@@ -10,12 +12,13 @@ from typing import NamedTuple
 import attrs
 
 from rulekit import limits
-from rulekit.diagnostics import Place, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning, error
 from rulekit.formats.ontology_checks import Spellings
 from rulekit.formats.text import read_text
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;,|"
+"""In the order that settles a tie: one that is rare in text is likelier to be meant."""
 _SAMPLE_CHARACTERS = 100_000
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
 _HEADINGS = {
@@ -24,6 +27,8 @@ _HEADINGS = {
     **dict.fromkeys(("values", "slot values"), "values"),
     **dict.fromkeys(("synonym", "synonyms"), "synonyms"),
 }
+_PLACEHOLDERS = ("n/a", "#n/a", "nan", "null", "-", "–", "—", "?")
+_TOTALS = ("total", "totals", "grand total", "sum")
 _LAYOUTS = "head the columns slot, value and synonyms, or head each with the name of a slot"
 
 
@@ -33,13 +38,18 @@ class _Row(NamedTuple):
     """Those that are filled, by column."""
 
 
-def _separator(text: str) -> str:
-    """The one that splits the most rows into the same number of cells."""
+def _warn(message: str, place: Place) -> None:
+    doubt = Diagnostic("doubtful-csv", message, place, severity="warning")
+    warnings.warn(str(doubt), RulekitWarning, stacklevel=2)
 
-    def agreement(separator: str) -> tuple[int, int]:
+
+def _separator(text: str) -> str:
+    """The one that splits the most rows, and the most into the same number of cells."""
+
+    def agreement(separator: str) -> int:
         lines = io.StringIO(text[:_SAMPLE_CHARACTERS])
         widths = [len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
-        return len(widths), -len(set(widths))
+        return len(widths) + max(Counter(widths).values(), default=0)
 
     return max(_SEPARATORS, key=agreement)
 
@@ -57,6 +67,8 @@ def _rows(text: str, file: str) -> Iterator[_Row]:
     try:
         for row in reader:
             if cells := {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}:
+                if row[0].startswith("```"):
+                    raise error("bad-csv", "this is a Markdown fence: remove it", Place(file, line))
                 yield _Row(Place(file, line), cells)
             line = reader.line_num + 1
     except csv.Error as problem:
@@ -72,14 +84,14 @@ def _roles(row: _Row) -> dict[int, str | None]:
 
 def _heads_values(row: _Row) -> bool:
     roles = set(_roles(row).values())
-    return "slot" in roles and not roles.isdisjoint(("value", "values"))
+    return "slot" in roles and not roles.isdisjoint(("value", "values", "synonyms"))
 
 
 def _items(cell: str) -> list[str]:
     return [item.strip() for item in _BETWEEN_ITEMS.split(cell) if item.strip()]
 
 
-def _unheaded(row: _Row, column: int) -> Exception:
+def _unheaded(row: _Row, column: int) -> RulekitError:
     message = f"'{row.cells[column]:.60}' is in column {column + 1}, which has no heading"
     return error("bad-csv", message, row.place, "quote a cell that holds the separator")
 
@@ -89,11 +101,13 @@ class _Draft:
     """A slot as its rows come in. The first spelling of a value is the one kept."""
 
     name: str
+    place: Place
     values: dict[str, str] = attrs.Factory(dict)
     synonyms: dict[str, str] = attrs.Factory(dict)
     spellings: Spellings = attrs.Factory(lambda: Spellings([DONTCARE]))
 
-    def add(self, spelling: str, synonyms: list[str], place: Place) -> None:
+    def add(self, cell: str, synonyms: list[str], place: Place) -> None:
+        spelling = " ".join(cell.split())  # A long cell is often broken into lines.
         value = fold(spelling)
         if value != DONTCARE:
             value = self.values.setdefault(value, spelling)
@@ -102,6 +116,8 @@ class _Draft:
         self.synonyms.update(dict.fromkeys(synonyms, value))
 
     def slot(self) -> Slot:
+        if not self.values:
+            _warn(f"the slot '{self.name}' has no values, so it takes any", self.place)
         domain, _, rest = self.name.partition(".")
         return Slot(
             self.name,
@@ -128,7 +144,7 @@ def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
         for name in cells[
             "slot"
         ]:  # An empty cell repeats the one above, as merged cells are saved.
-            draft = drafts.setdefault(fold(name), _Draft(name))
+            draft = drafts.setdefault(fold(name), _Draft(name, row.place))
         if draft is None:
             raise error("bad-csv", "this row names no slot", row.place)
         if cells["synonyms"] and len(cells["value"]) != 1:
@@ -139,11 +155,16 @@ def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
 
 
 def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
-    drafts = {column: _Draft(" ".join(name.split())) for column, name in header.cells.items()}
+    drafts = {
+        column: _Draft(" ".join(name.split()), header.place)
+        for column, name in header.cells.items()
+    }
     names = [fold(draft.name) for draft in drafts.values()]
     if twice := next((name for i, name in enumerate(names) if name in names[:i]), None):
         raise error("bad-csv", f"two columns are headed '{twice}'", header.place)
-    first = min(drafts)
+    first, blanks = min(drafts), dict[str, Place]()
+    if len(rows) > 1 and fold(rows[-1].cells.get(first, "")).rstrip(":") in _TOTALS:
+        _warn("this row is taken for a total, and left out", rows.pop().place)
     for row in rows:
         for column, cell in row.cells.items():
             if column < first and cell.isdecimal():  # A data frame's row numbers.
@@ -153,7 +174,12 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
             if column == first and fold(cell) == names[0]:
                 message = f"'{cell}' is both a heading and a value, so the header may be missing"
                 raise error("bad-csv", message, header.place, _LAYOUTS)
-            drafts[column].add(cell, [], row.place)
+            if fold(cell) in _PLACEHOLDERS:
+                blanks.setdefault(cell, row.place)
+            else:
+                drafts[column].add(cell, [], row.place)
+    for cell, place in blanks.items():
+        _warn(f"'{cell}' is taken for an empty cell", place)
     return list(drafts.values())
 
 
@@ -168,6 +194,8 @@ def read_ontology(path: str | PathLike[str]) -> Ontology:
     listing = next(filter(_heads_values, rows), None)
     header = listing or next(row for row in rows if len(row.cells) > widest / 2)
     below = [row for row in rows[rows.index(header) :] if row.cells != header.cells]
+    if not listing and header is not rows[0] and all(len(row.cells) == 1 for row in below):
+        raise _unheaded(header, max(header.cells))  # One column, with a separator in a cell.
     if not below:
         raise error("bad-csv", "there are no rows below the header", header.place, _LAYOUTS)
     slots = [draft.slot() for draft in (_from_values if listing else _from_columns)(header, below)]

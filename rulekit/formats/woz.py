@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -31,7 +32,7 @@ _DONTCARE_BY_SLOT = {"essen": "es ist egal", "cibo": "non importa"}
 
 
 class _Belief(Struct):
-    act: str
+    act: Literal["inform", "request"]
     slots: list[tuple[str, str]]
 
 

@@ -20,7 +20,7 @@ class Text(str):
 
     place: Place
     quoted: bool = False
-    """It stood in double quotes."""
+    """It stood in quotes."""
 
 
 class Items(list["Node"]):
@@ -79,7 +79,7 @@ class _Composer:
         node: Node
         if isinstance(event, yaml.ScalarEvent):
             node = _at(Text(event.value), place)
-            node.quoted = event.style == '"'
+            node.quoted = event.style in ("'", '"')
             if event.style == "|":  # The text of a block starts on the line below.
                 node.place = Place(self.file, (place.line or 1) + 1)
         elif depth > limits.NESTING:
@@ -116,7 +116,8 @@ class _Composer:
                 first = next(k for k in keys_of(fields) if k == key).place.line
                 raise error("bad-yaml", f"'{key}' is given twice, first on line {first}", key.place)
             fields[key] = next(children)
-        merged = fields.pop("<<", Items())
+        merges = any(key == "<<" and not key.quoted for key in keys_of(fields))
+        merged = fields.pop("<<") if merges else Items()
         for other in merged if isinstance(merged, Items) else [merged]:
             fields.update({k: v for k, v in as_fields(other, "'<<'").items() if k not in fields})
         return fields

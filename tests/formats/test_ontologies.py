@@ -1,0 +1,198 @@
+"""Ontologies in YAML and JSON."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulekit.formats import ontology_yaml
+from rulekit.formats.ontologies import bundled_ontologies, read_ontology
+from rulekit.formats.yaml_text import parse_yaml
+from rulekit.model.ontology import Ontology, Slot, fold
+
+EVERYTHING = """
+slots:
+  odd: [no, 12:30, 01223, Zürich]
+  food:
+    description: the kind of food
+    values: [thai, north american]
+    synonyms: {North American: american, dontcare: [any]}
+  hotel.name: {open: yes, synonyms: {Ritz: [the ritz]}}
+  people: {range: [1, 12], synonyms: {2: [two, a couple]}, domain: table}
+  toppings: {many: true, values: [ham]}
+requestable: [phone, FOOD]
+aliases:
+  slots: {food: [cuisine], phone: tel}
+  acts: {Affirm: [yes]}
+facts:
+  kind: [[hotel.name, place]]
+  spicy: [thai]
+  none: []
+"""
+
+EXPECTED = Ontology(
+    [
+        Slot("odd", ["no", "12:30", "01223", "Zürich"]),
+        Slot(
+            "food",
+            ["thai", "north american"],
+            synonyms={"american": "north american", "any": "dontcare"},
+            description="the kind of food",
+        ),
+        Slot("hotel.name", ["Ritz"], synonyms={"the ritz": "Ritz"}, open=True, domain="hotel"),
+        Slot(
+            "people", numbers=range(1, 13), synonyms={"two": "2", "a couple": "2"}, domain="table"
+        ),
+        Slot("toppings", ["ham"], many=True),
+    ],
+    requestable=["phone", "food"],
+    slot_aliases={"cuisine": "food", "tel": "phone"},
+    act_aliases={"yes": "affirm"},
+    facts={"kind": (("hotel.name", "place"),), "spicy": (("thai",),), "none": ()},
+)
+
+
+def test_every_construct(file):
+    ontology = read_ontology(file("o.yaml", EVERYTHING))
+    assert ontology == EXPECTED
+    assert {type(value) for slot in ontology.slots.values() for value in slot.values} == {str}
+
+
+def test_what_is_written_reads_back(tmp_path):
+    ontology_yaml.write_ontology(tmp_path / "o.yaml", EXPECTED)
+    assert read_ontology(tmp_path / "o.yaml") == EXPECTED
+
+
+_TRICKY = st.sampled_from(["no", "~", "<<", "a, b", "*a", "1.0", "a.b", "# x", "'"])
+_TEXTS = st.lists(
+    (st.text(min_size=1, max_size=8) | _TRICKY).filter(fold), min_size=1, max_size=4, unique_by=fold
+)
+
+
+@given(_TEXTS, _TEXTS)
+def test_any_names_and_values_read_back(names, values):
+    ontology = Ontology((Slot(name, values) for name in names), facts={"f": (tuple(values),)})
+    text = ontology_yaml.ontology_text(ontology)
+    assert ontology_yaml.ontology_of(parse_yaml(text, "o.yaml")) == ontology
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("slots:\n  a:\n    valeus: [x]", 3, "did you mean 'values'"),
+        ("slots:\n  a: x, y", 2, "list of values"),
+        ("slots:\n  a:", 2, "no values"),
+        ("slots:\n  a: [x,\n   X]", 3, "both 'x' and 'X'"),
+        ("slots:\n  a: [x]\n  A: [y]", 3, "both 'a' and 'A'"),
+        ("slots:\n  a: [x, '']", 2, "empty"),
+        ("slots:\n  a: {open: maybe}", 2, "true or false"),
+        ("slots:\n  a: {range: [1, 2.5]}", 2, "two whole numbers"),
+        ("slots:\n  a: {range: [5, 1]}", 2, "before its start"),
+        ("slots:\n  a: {range: [1, 99999999999]}", 2, "[limit]"),
+        ("slots:\n  a: {values: [thai], synonyms: {tai: [z]}}", 2, "did you mean 'thai'"),
+        ("slots:\n  a: {values: [x, y], synonyms: {x: [y]}}", 2, "both 'y' and 'x'"),
+        ("slots:\n  a: {values: [x, y], synonyms: {x: [z], y: [Z]}}", 2, "both 'x' and 'y'"),
+        ("slots:\n  a:\n    values: [x]\n    synonyms:\n      x: y, z", 5, "[y, z] for several"),
+        ("slots: {a: [x]}\naliases: {slots: {b: [c]}}", 2, "no slot 'b'"),
+        ("slots: {a: [x]}\nfacts:\n  f:\n  - [a, b]\n  - [a]", 5, "the first has 2"),
+        ("slots: {a: [x]}\nfacts: {domain: [[a, b]]}", 2, "follows from the slots"),
+        ("version: 2\nnovel: 1\nslots: {a: [x]}", 1, "version 2 of 'rulekit-ontology'"),
+        ("format: rulekit-dialogs", 1, "not 'rulekit-ontology'"),
+        ('slots: {a: ["x\\0"]}', None, "control character"),
+        ("", None, "no slots"),
+    ],
+)
+def test_a_broken_ontology_is_refused_with_its_line_and_cause(file, refusal, text, line, cause):
+    path = file("o.yaml", text)
+    problem = refusal(read_ontology, path)
+    assert (problem.place.file, problem.place.line) == (str(path), line)
+    assert cause in str(problem)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("o.json", '{"informable": {"a": ["x"], "a": ["y"]}}', "'a' is given twice"),
+        ("o.json", '{"informable": {"a": []}}', "'a' has no values"),
+        ("o.json", '{"informable": {"a": "x"}}', "expected `array`"),
+        ("o.json", '{"a": ["x"]}', "no ontology"),
+        ("o.json", '{"tagsets": {"T": {"S": [{"source": "K", "slot": "N"}]}}}', "refers to 'K'"),
+        ("o.xlsx", "PK", ".csv"),
+    ],
+)
+def test_other_broken_ontologies(file, refusal, name, text, cause):
+    path = file(name, text)
+    problem = refusal(read_ontology, path)
+    assert problem.place.file == str(path)
+    assert cause in str(problem)
+
+
+def test_our_own_format_may_be_json(file):
+    path = file("o.JSON", '\ufeff{"slots": {"price": [1.50, "no"]}}')
+    assert read_ontology(path) == Ontology([Slot("price", ["1.50", "no"])])
+
+
+def test_dstc_numbers_and_booleans_become_text(file):
+    path = file("o.json", {"informable": {"tv": [True, False], "stars": [3]}, "requestable": ["x"]})
+    slots = [Slot("tv", ["true", "false"]), Slot("stars", ["3"])]
+    assert read_ontology(path) == Ontology(slots, requestable=["x"])
+
+
+def test_dstc5_topics_are_domains_and_references_are_followed(file):
+    reference = {"type": "knowledge", "source": "DISH", "slot": "NAME"}
+    data = {
+        "tagsets": {"FOOD": {"DISH": ["Soup", reference]}, "SHOPPING": {"INFO": ["Brand"]}},
+        "knowledge": {"DISH": [{"NAME": "Laksa", "RATING": 2}, {"CUISINE": ["Thai"]}]},
+    }
+    assert list(read_ontology(file("o.json", data)).slots.values()) == [
+        Slot("FOOD.DISH", ["Soup", "Laksa"], many=True, domain="FOOD"),
+        Slot("SHOPPING.INFO", ["Brand"], many=True, domain="SHOPPING"),
+    ]
+
+
+RASA = """
+version: "3.1"
+intents: [greet]
+slots:
+  cuisine:
+    type: categorical
+    values: [thai, no, __other__]
+    mappings: [{type: from_entity, entity: food}]
+  origin: {type: text, mappings: [{type: from_entity, entity: city, role: from}]}
+  outdoor: {type: Bool}
+  extras: {type: list}
+  custom: {type: addons.slots.Party}
+  requested_slot: {type: any}
+forms:
+  booking: {required_slots: [cuisine, outdoor]}
+"""
+
+
+def test_rasa(file):
+    slots = [
+        Slot("cuisine", ["thai", "no"]),
+        Slot("origin", open=True),
+        Slot("outdoor", ["true", "false"]),
+        Slot("extras", open=True, many=True),
+        Slot("custom", open=True),
+    ]
+    assert read_ontology(file("domain.yml", RASA)) == Ontology(
+        slots,
+        requestable=[slot.name for slot in slots],
+        slot_aliases={"food": "cuisine"},
+        facts={"requires": (("booking", "cuisine"), ("booking", "outdoor"))},
+    )
+
+
+def test_a_misspelt_rasa_type(file, refusal):
+    problem = refusal(read_ontology, file("slots.yml", "slots:\n  a:\n    type: categorial"))
+    assert (problem.place.line, problem.hint) == (3, "did you mean 'categorical'?")
+
+
+def test_the_bundled_ontologies():
+    ontologies = {name: read_ontology(path) for name, path in bundled_ontologies().items()}
+    assert ontologies["restaurants"].slots["area"].resolve("Center") == "centre"
+    multiwoz = ontologies["multiwoz"]
+    assert (len(multiwoz.slots), len(multiwoz.domains)) == (30, 5)
+    assert (
+        multiwoz.slot_name("Train.Leave") == multiwoz.slot_name("train.leave at") == "train.leaveat"
+    )
