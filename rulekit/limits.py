@@ -12,6 +12,10 @@ NESTING: Final = 50
 USE_DEPTH: Final = 16
 CONDITIONS: Final = 100
 """In one `when`."""
+DEFINE_CONDITIONS: Final = 10_000
+"""In one define, with the defines that it calls written out."""
+DIAGNOSTICS: Final = 100
+"""Reported for one rule file."""
 
 # Other files
 ONTOLOGY_BYTES: Final = 64 * MIB
@@ -44,11 +48,15 @@ WORLDS: Final = 100_000
 GOALS: Final = 100_000
 """In one distribution, unless `max_goals` says otherwise."""
 GOALS_WHEN_ALL_PRUNED: Final = 1000
+SEARCH_CELLS: Final = 5_000_000
+"""Partial goals times paths, at one slot of the search for those goals."""
 MEMO_ENTRIES: Final = 20_000
 """In each of a tracker's caches."""
 
 # Experiments and simulation
 EXPERIMENT_RUNS: Final = 4096
+RESAMPLES: Final = 100_000
+"""Of one experiment's bootstrap."""
 SIMULATED_DIALOGS: Final = 1_000_000
 
 # The service

@@ -1,14 +1,13 @@
 """Updates a belief by cases: each old goal goes through each outcome."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from rulekit import limits
 from rulekit.diagnostics import error
 from rulekit.engine.cases import CompiledCases, Decision, Question, Transition
 from rulekit.engine.evidence import Evidence, Finding, Part, Position
 from rulekit.engine.fusion import Fusion, Policy
-from rulekit.engine.goals import Branch, Goals, TooManyGoals, expand, likeliest
+from rulekit.engine.goals import Branch, Goals, Steps, TooManyGoals, expand
 from rulekit.engine.guards import Choice
 from rulekit.engine.memo import Memo
 from rulekit.engine.pruning import Pruner
@@ -20,9 +19,6 @@ from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.state import Notice
 
 _Key = tuple[Position, Pieces, bool]
-
-_FEW = 500
-"""Up to about this many new goals, listing them all is quicker than searching them."""
 
 
 class CaseUpdate:
@@ -46,7 +42,7 @@ class CaseUpdate:
             lambda question: cases.decide(layout.slots[question[0]], question, parameters)
         )
         self._plain = self._transitions(EMPTY)
-        self._plain_steps = Memo[tuple[Evidence, Part], list[tuple[int, Transition]]](
+        self._plain_steps = Memo[tuple[Evidence, Part], Steps](
             lambda key: self._steps(key[1], key[0].over(key[1]), self._plain, False)
         )
 
@@ -67,7 +63,7 @@ class CaseUpdate:
         for part, distribution in zip(self._parts, old.distributions, strict=True):
             goals = old.goals(distribution)
             if not (self._quiet and touched.isdisjoint(distribution.slots)):
-                goals = self._move(part, goals, *turn, self._pruner.active)
+                goals = self._move(part, goals, *turn, pruner.floor if pruner.active else 0)
             elif not distribution.rest and min(goals.values()) >= pruner.floor:
                 distributions.append(distribution)
                 continue
@@ -113,7 +109,7 @@ class CaseUpdate:
             part = (*self._parts[0], *part)
             joint = old.goals(old.distributions[0]).items()
             goals = {(*goal, *own): q * r for goal, q in joint for own, r in goals.items()}
-        moved = self._move(part, goals, findings, sources, guarded, tracer, False)
+        moved = self._move(part, goals, findings, sources, guarded, tracer, 0)
         if all(goal[-1] for goal in moved):
             return 1.0  # Not the sum, which rounding would leave a hair below.
         return sum([q for goal, q in moved.items() if goal[-1]])
@@ -133,9 +129,9 @@ class CaseUpdate:
         sources: Sources,
         guarded: Memo[_Key, Transition],
         tracer: Tracer | None,
-        prunable: bool,
+        floor: float,
     ) -> Goals:
-        """The new goals of one part, less some that pruning would drop."""
+        """The new goals of one part, less some below the floor."""
         branches: list[Branch] = []
         try:
             for evidence, p, reading in findings:
@@ -147,30 +143,22 @@ class CaseUpdate:
                     if not later:
                         branches.append((p * q, some, steps))
                         continue
-                    updated = expand([(1.0, some, steps)], self._max_goals)
+                    updated = expand([(1.0, some, steps)], self._max_goals) or EMPTY
                     for pieces, alike in _by_own_choices(self._has, part, updated, later).items():
                         branches.append((p * q, alike, self._steps(part, pieces, guarded, True)))
                         if tracer:
                             tracer.moved(part, reading, branches[-1])
-            return self._combine(branches, len(goals), prunable)
+            if moved := expand(branches, self._max_goals, floor):
+                return moved
         except TooManyGoals:
             raise error(
                 "limit",
                 f"track '{self._layout.track}' would pass {self._max_goals:,} goals",
                 hint="add or raise `prune below`, track the slots `separately`, or raise max-goals",
             ) from None
+        from rulekit.engine.likeliest import likeliest  # Few turns get here, and it imports numpy.
 
-    def _combine(self, branches: Sequence[Branch], old_size: int, prunable: bool) -> Goals:
-        if not prunable:
-            return expand(branches, self._max_goals)
-        try:
-            return expand(branches, min(_FEW + 4 * old_size, self._max_goals))
-        except TooManyGoals:
-            found = likeliest(branches, self._pruner.floor, limits.GOALS_WHEN_ALL_PRUNED)
-            goals = dict(islice(found, self._max_goals + 1))
-            if len(goals) > self._max_goals:
-                raise
-            return goals
+        return likeliest(branches, limits.GOALS_WHEN_ALL_PRUNED)
 
     def _branches(
         self,
@@ -179,7 +167,7 @@ class CaseUpdate:
         evidence: Evidence,
         sources: Sources,
         guarded: Memo[_Key, Transition],
-    ) -> Iterator[tuple[float, Goals, list[tuple[int, Transition]], Pieces]]:
+    ) -> Iterator[tuple[float, Goals, Steps, Pieces]]:
         """Each world in which the positions are independent, with its second pass."""
         if evidence.plain:
             yield 1.0, goals, self._plain_steps[evidence, part], ()
@@ -195,16 +183,16 @@ class CaseUpdate:
 
     def _steps(
         self, part: Part, pieces: Pieces, guarded: Memo[_Key, Transition], afterwards: bool
-    ) -> list[tuple[int, Transition]]:
+    ) -> Steps:
         by_slot: dict[str, Pieces] = {}
         for piece in pieces:
             by_slot[piece.slot] = (*by_slot.get(piece.slot, ()), piece)
-        steps = []
+        steps = {}
         for index, position in enumerate(part):
             own = by_slot.get(position[0], ())
             if own or not (self._quiet or afterwards):
                 known = self._plain if all(piece.guard is True for piece in own) else guarded
-                steps.append((index, known[position, own, afterwards]))
+                steps[index] = known[position, own, afterwards]
         return steps
 
     def _transitions(self, sources: Sources) -> Memo[_Key, Transition]:

@@ -1,98 +1,77 @@
-"""Moves whole goals through the transitions of their slots: all of them, or the likeliest first."""
+"""Moves whole goals through the transitions of their slots, one slot at a time."""
 
-import heapq
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Mapping, Sequence
 
-from rulekit.engine.cases import Moves, Transition
-from rulekit.model.belief import Values, rank
+from rulekit.engine.cases import Transition
+from rulekit.model.belief import Values
 
 Goals = Mapping[Values, float]
-Steps = Sequence[tuple[int, Transition]]
+Steps = Mapping[int, Transition]
 """The transition of each position that may change. Given the steps, positions are independent."""
 
 Branch = tuple[float, Goals, Steps]
-"""Some old goals, the probability of a world, and what that world does to them."""
+"""The probability of a world, some old goals, and what that world does to them."""
+
+_FEW = 200
+"""Up to this many partial goals, moving them all is quicker than weeding them."""
 
 
 class TooManyGoals(Exception):
-    """Listing the goals would take more than was allowed."""
+    """There would be more goals than are allowed."""
 
 
-def expand(branches: Sequence[Branch], most: int) -> dict[Values, float]:
-    """Every new goal."""
+def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals | None:
+    """The new goals, less some below the floor. `None` if that leaves none that reaches it."""
+    parts = [goals for _, goals, _ in branches]
+    weeded = False
+    for index in sorted({index for _, _, steps in branches for index in steps}):
+        if floor and sum(map(len, parts)) > _FEW:
+            parts, weeded = _weed(branches, parts, index, floor), True
+        for number, (_, _, steps) in enumerate(branches):
+            if index in steps:
+                parts[number] = _step(parts[number], index, steps[index], most)
     result: dict[Values, float] = {}
-    for weight, goals, steps in branches:
-        for index, transition in steps:
-            moves, before, after = transition.moves, goals, dict[Values, float]()
-            for goal, p in before.items():
-                current = goal[index]
-                for value, q in moves[current]:
-                    new = goal if value == current else (*goal[:index], value, *goal[index + 1 :])
-                    after[new] = after.get(new, 0.0) + p * q
-                if len(after) > most:
-                    raise TooManyGoals
-            goals = after
+    for (weight, _, _), goals in zip(branches, parts, strict=True):
         for goal, p in goals.items():
             result[goal] = result.get(goal, 0.0) + weight * p
-        if len(result) > most:
-            raise TooManyGoals
+    if weeded and max(result.values(), default=0.0) < floor:
+        return None
+    if len(result) > most and sum(p >= floor for p in result.values()) > most:
+        raise TooManyGoals
     return result
 
 
-class _Tail:
-    """The moves of the positions that a partial goal has yet to fill. Paths share equal tails."""
-
-    __slots__ = ("moves", "next", "peak")
-
-    def __init__(self, moves: Moves, following: "_Tail | None") -> None:
-        self.moves = moves
-        self.next: _Tail = following or self
-        self.peak: float = max(q for _, q in moves) * following.peak if following else 1.0
-
-
-def _tails(branches: Sequence[Branch]) -> dict[_Tail, float]:
-    end = _Tail((), None)
-    known: dict[tuple[Transition | None, str | None, _Tail], _Tail] = {}
-    masses: dict[_Tail, float] = {}
-    for weight, goals, steps in branches:
-        transitions = dict(steps)
-        for goal, p in goals.items():
-            tail = end
-            for index in reversed(range(len(goal))):
-                transition, current = transitions.get(index), goal[index]
-                if (key := (transition, current, tail)) not in known:
-                    moves = transition.moves[current] if transition else ((current, 1.0),)
-                    known[key] = _Tail(moves, tail)
-                tail = known[key]
-            masses[tail] = masses.get(tail, 0.0) + weight * p
-    return masses
+def _step(goals: Goals, index: int, transition: Transition, most: int) -> Goals:
+    moves, after = transition.moves, dict[Values, float]()
+    for goal, p in goals.items():
+        current = goal[index]
+        for value, q in moves[current]:
+            new = goal if value == current else (*goal[:index], value, *goal[index + 1 :])
+            after[new] = after.get(new, 0.0) + p * q
+        if len(after) > most:
+            raise TooManyGoals
+    return after
 
 
-def likeliest(
-    branches: Sequence[Branch], floor: float, fallback: int
-) -> Iterator[tuple[Values, float]]:
-    """The new goals that reach the floor or, if none does, the `fallback` likeliest.
+def _weed(branches: Sequence[Branch], parts: list[Goals], index: int, floor: float) -> list[Goals]:
+    """Drop the goals whose slots before `index` rule out reaching the floor.
 
-    Goals grow one slot at a time, best first. A partial goal's bound is summed over all branches
-    and old goals, so no goal is lost for being made of many small paths.
+    The bound is summed over all branches and old goals, so no goal is lost for being made of many
+    small paths.
     """
-    order: tuple[tuple[bool, str | None], ...] = ()
-    heap = [(0.0, order, 1.0, _tails(branches))]
-    found, above = 0, False
-    while heap and (above or found < fallback):
-        _, order, bound, masses = heapq.heappop(heap)
-        if above and bound < floor:
-            return
-        if not next(iter(masses)).moves:
-            found, above = found + 1, above or bound >= floor
-            yield tuple([value for _, value in order]), bound
-            continue
-        children: dict[str | None, dict[_Tail, float]] = {}
-        for tail, mass in masses.items():
-            following = tail.next
-            for value, q in tail.moves:
-                child = children.setdefault(value, {})
-                child[following] = child.get(following, 0.0) + mass * q
-        for value, child in children.items():
-            bound = sum([mass * tail.peak for tail, mass in child.items()])
-            heapq.heappush(heap, (rank(bound), (*order, (value is None, value)), bound, child))
+    bounds: dict[Values, float] = {}
+    for (weight, _, steps), goals in zip(branches, parts, strict=True):
+        later = (_peak(goals, at, step) for at, step in steps.items() if at >= index)
+        ceiling = weight * math.prod(later)
+        for goal, p in goals.items():
+            bounds[goal[:index]] = bounds.get(goal[:index], 0.0) + ceiling * p
+    return [
+        {goal: p for goal, p in part.items() if bounds[goal[:index]] >= floor} for part in parts
+    ]
+
+
+def _peak(goals: Goals, index: int, transition: Transition) -> float:
+    """The probability of the likeliest move that any of these goals can make at a position."""
+    values = {goal[index] for goal in goals}
+    return max((q for value in values for _, q in transition.moves[value]), default=0.0)

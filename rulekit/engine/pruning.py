@@ -34,7 +34,9 @@ class Pruner:
         kept: dict[Values, float] = {goal: p for goal, p in goals.items() if p >= floor}
         rest = unheard * share if share >= floor else 0.0
         if not kept and not rest:
-            kept = {goal: p for goal, p in ranked(goals)[: limits.GOALS_WHEN_ALL_PRUNED] if p}
+            most = limits.GOALS_WHEN_ALL_PRUNED
+            likeliest = ranked(goals)[:most] if len(goals) > most else goals.items()
+            kept = {goal: p for goal, p in likeliest if p}
             rest = unheard * share
         total = sum(kept.values()) + rest
         if total < 0.5:

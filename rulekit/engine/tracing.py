@@ -37,7 +37,7 @@ class Tracer:
     def moved(self, part: Part, reading: int, branch: Branch) -> None:
         """Note what one branch does to each position."""
         weight, goals, steps = branch
-        for index, transition in steps:
+        for index, transition in steps.items():
             slot, member = part[index]
             if part[-1][1] and not member:
                 continue  # A joint slot that only rides along with a member.

@@ -85,13 +85,14 @@ def read_state(text: str | bytes, layouts: Mapping[str, Layout]) -> State:
     if extra := [name for name in stored.beliefs if name not in layouts]:
         raise _bad(f"this state is another tracker's: this one has no track '{extra[0]}'")
     return State(
-        FrozenMap((name, _belief(stored.beliefs[name], layouts[name])) for name in layouts),
+        FrozenMap((name, restore_belief(stored.beliefs[name], layouts[name])) for name in layouts),
         frozenset(Act(act.act, act.slots) for act in stored.system),
         tuple(Notice(notice.code, notice.message) for notice in stored.notices),
     )
 
 
-def _belief(stored: StoredBelief, layout: Layout) -> Belief:
+def restore_belief(stored: StoredBelief, layout: Layout) -> Belief:
+    """A stored belief, checked, in a track of this layout."""
     track = f"track '{layout.track}'"
     if stored.kind != layout.kind:
         raise _bad(f"{track} is kept '{stored.kind}' in this state, but '{layout.kind}' here")

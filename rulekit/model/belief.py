@@ -35,6 +35,8 @@ def tiebreak(values: Values) -> list[tuple[bool, str]]:
 
 def ranked(goals: Mapping[Values, float]) -> list[tuple[Values, float]]:
     """The goals, likeliest first."""
+    if len(goals) == 1:
+        return list(goals.items())
     return sorted(goals.items(), key=lambda item: (rank(item[1]), tiebreak(item[0])))
 
 
@@ -185,7 +187,16 @@ class Belief:
 
     def best(self) -> Goal:
         """The likeliest goal. A set has its members of probability 0.5 or more."""
-        return next(self.likeliest())[0]
+        goal: Goal = {}
+        for distribution in self.distributions:
+            goals = self.goals(distribution)
+            near = max(goals.values()) * (1 - 1e-9)
+            values, _ = ranked({values: p for values, p in goals.items() if p >= near})[0]
+            goal.update((s, v) for s, v in zip(distribution.slots, values, strict=True) if v)
+        for slot, members in self.sets.items():
+            if held := sorted(m for m, p in members.items() if rank(p) <= rank(1.0 - p)):
+                goal[slot] = tuple(held)
+        return goal
 
     def likeliest(self) -> Iterator[tuple[Goal, float]]:
         """Every possible goal with its probability, likeliest first."""

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from rulekit import Act, Hypothesis, Ontology, RulekitError, Slot, Suggestion, Turn, limits
-from rulekit.engine import by_cases
+from rulekit.engine import goals
 from rulekit.language.program import Source
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
@@ -60,9 +60,9 @@ def test_searching_for_goals_equals_listing_them(threshold, monkeypatch):
 
     turns = [turn(), turn()]
     wide = tracker(f"{HEARD} prune below {threshold} end", 6, 3)
-    monkeypatch.setattr(by_cases, "_FEW", -(10**6))
+    monkeypatch.setattr(goals, "_FEW", 0)
     searched = [state.top(5000) for state in wide.track(turns)]
-    monkeypatch.setattr(by_cases, "_FEW", 10**6)
+    monkeypatch.setattr(goals, "_FEW", 10**6)
     for found, state in zip(searched, wide.track(turns), strict=True):
         assert found == [(goal, pytest.approx(p, abs=1e-12)) for goal, p in state.top(5000)]
 
