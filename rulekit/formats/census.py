@@ -158,8 +158,8 @@ def take_census(
         tally.turns,
         tally.labelled,
         [
-            ActCount(*act, tally.acts[act], act in reach.read if reach else None)
-            for act in sorted(acts, key=lambda act: (act[0], -tally.acts[act], act[1]))
+            ActCount(who, act, tally.acts[who, act], (who, act) in reach.read if reach else None)
+            for who, act in sorted(acts, key=lambda act: (act[0], -tally.acts[act], act[1]))
         ],
         [tally.slot_count(name, reach) for name in sorted(slots)],
     )

@@ -26,6 +26,7 @@ from rulekit.formats.yaml_text import (
     one_or_more,
     optional_text,
 )
+from rulekit.language.checks.relations import BUILT_IN
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 
 FORMAT = "rulekit-ontology"
@@ -33,7 +34,6 @@ VERSION = 1
 
 _KEYS = ("format", "version", "slots", "requestable", "aliases", "facts")
 _SLOT_KEYS = ("description", "domain", "open", "many", "range", "values", "synonyms")
-_BUILT_IN_FACTS = ("domain", "allows")
 
 
 def _domain_in(name: str) -> str | None:
@@ -132,7 +132,7 @@ def _with_aliases(ontology: Ontology, node: Node) -> Ontology:
 
 
 def _rows(name: Text, node: Node) -> tuple[tuple[str, ...], ...]:
-    if name in _BUILT_IN_FACTS:
+    if name in BUILT_IN:
         raise error("bad-ontology", f"the fact '{name}' follows from the slots", name.place)
     rows: list[tuple[str, ...]] = []
     for item in as_items(node, f"the fact '{name}'"):
@@ -190,6 +190,12 @@ def _slot_data(slot: Slot) -> object:
     return data["values"] if list(data) == ["values"] else data
 
 
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        # PyYAML would write some rare line breaks bare, and read them back as spaces.
+        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
+
+
 def ontology_text(ontology: Ontology) -> str:
     """The ontology as YAML that reads back equal."""
     aliases = {"slots": ontology.slot_aliases, "acts": ontology.act_aliases}
@@ -201,8 +207,13 @@ def ontology_text(ontology: Ontology) -> str:
         "aliases": _filled({kind: _by_meaning(given) for kind, given in aliases.items()}),
         "facts": {name: list(map(list, rows)) for name, rows in ontology.facts.items()},
     }
-    return yaml.safe_dump(
-        _filled(data), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+    return yaml.dump(
+        _filled(data),
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=100,
     )
 
 
