@@ -1,0 +1,1 @@
+"""The parts of `rulekit chat`."""

@@ -1,0 +1,107 @@
+"""Accounts for every value that a tracker holds after a dialog."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import attrs
+
+from rulekit.explain.ledger import Ledger
+from rulekit.explain.parts import Part, counted, data_of, figure
+from rulekit.explain.replay import held, replay
+from rulekit.model.act import spell
+from rulekit.model.turn import Turn
+from rulekit.tracker.tracker import Tracker
+
+FORMAT = "rulekit-explanation"
+VERSION = 1
+
+_SMALL = 0.01
+"""In text, parts and values below this are folded into one line."""
+_DETAILED = 0.05
+_PARTS = 4
+_VALUES = 3
+
+
+def _part_lines(parts: Sequence[Part]) -> Iterator[str]:
+    """The weightiest parts in full, and the sum of the others."""
+    shown = [part for part in parts[:_PARTS] if abs(part.amount) >= _SMALL] or parts[:1]
+    width = max((len(str(part.turn)) for part in shown), default=0)
+    told = set()
+    for part in shown:
+        lead = f"{part.amount:+.3f}  turn {part.turn:<{width}}  "
+        headline, *details = part.lines()
+        yield lead + headline
+        if part is shown[0] or abs(part.amount) >= _DETAILED:
+            yield from (" " * (len(lead) + 2) + line for line in details if line not in told)
+            told.add(f"update: {part.update}")
+    if rest := parts[len(shown) :]:
+        amount = sum(part.amount for part in rest)
+        if len(rest) == 1:
+            yield f"{amount:+.3f}  turn {rest[0].turn:<{width}}  {rest[0].headline()}"
+        else:
+            yield f"{amount:+.3f}  {len(rest):,} smaller parts"
+
+
+@attrs.frozen
+class Account:
+    """One value's probability, as the sum of its parts."""
+
+    track: str
+    slot: str
+    value: str
+    probability: float
+    parts: tuple[Part, ...]
+    """Weightiest first, from each turn since the value last stood at 0."""
+
+    def __str__(self) -> str:
+        head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
+        return "\n  ".join([f"{head} at {figure(self.probability)}", *_part_lines(self.parts)])
+
+
+@attrs.frozen
+class Explanation:
+    """Why a tracker believes what it does after a turn."""
+
+    turn: int | None
+    """Counted from 0. It is `None` before the first."""
+    values: tuple[Account, ...]
+    """By track and slot, likeliest first."""
+
+    def __str__(self) -> str:
+        blocks = []
+        for (track, slot), group in groupby(self.values, lambda one: (one.track, one.slot)):
+            accounts = list(group)
+            # A set may hold many members for sure, and none of those is a detail.
+            shown = [
+                account
+                for at, account in enumerate(accounts)
+                if account.probability >= (_SMALL if at < _VALUES else 0.5)
+            ]
+            blocks += map(str, shown)
+            if rest := accounts[len(shown) :]:
+                names = ", ".join(spell(one.value) for one in rest[:_VALUES])
+                what = counted(len(rest), "less likely value" if shown else "unlikely value")
+                total = figure(sum(one.probability for one in rest))
+                more = ", …" * (len(rest) > _VALUES)
+                blocks.append(f"{track}({spell(slot)}): {what}, {total} in all: {names}{more}")
+        return "\n\n".join(blocks) or "Every slot is unknown, and every set empty."
+
+    def as_data(self) -> dict[str, Any]:
+        """Lists and dicts for JSON, with nothing folded."""
+        return {"format": FORMAT, "version": VERSION, **data_of(self)}
+
+
+def explain(tracker: Tracker, turns: Iterable[Turn]) -> Explanation:
+    """Where each value's probability came from, after these turns from the start of a dialog."""
+    records = replay(tracker, turns)
+    if not records:
+        return Explanation(None, ())
+    accounts = []
+    for track, belief in records[-1].after.beliefs.items():
+        ledger = Ledger(tracker, track)
+        for slot in belief.layout.slots:
+            for value, p in held(belief, slot).items():
+                parts = tuple(ledger.history(records, slot, value))
+                accounts.append(Account(track, slot, value, p, parts))
+    return Explanation(records[-1].number, tuple(accounts))

@@ -1,0 +1,98 @@
+"""Picks out of a turn what some rules read: the system's acts, hypotheses and suggestions."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from rulekit.engine.memo import Memo
+from rulekit.engine.reads import reads_of
+from rulekit.explain.parts import Citation, Heard, Pick
+from rulekit.explain.replay import Record
+from rulekit.language import syntax
+from rulekit.model import trace
+from rulekit.model.act import spell_acts
+from rulekit.model.ontology import fold
+from rulekit.tracker.tracker import Tracker
+
+
+class Causes:
+    """What each rule of one tracker reads."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker, self._switches = tracker, tracker.program.switches
+        self._reads = Memo(
+            lambda name: reads_of([self._switches[name]], tracker.program, tracker.ontology)
+        )
+        self._hears_user = Memo[syntax.Node, bool](self._says_user)
+        self._reads_user = Memo[str, bool](
+            lambda name: (
+                self._hears_user[self._switches[name]]
+                or bool(self._reads[name].phrases or self._reads[name].scores)
+            )
+        )
+
+    def _says_user(self, root: syntax.Node) -> bool:
+        defines = self._tracker.program.defines
+        for node in root.walk():
+            match node:
+                case syntax.Says("user") | syntax.SaysSomething("user"):
+                    return True
+                case syntax.Holds(name) if name in defines and self._hears_user[defines[name]]:
+                    return True
+        return False
+
+    def cited(self, names: Iterable[str]) -> tuple[Citation, ...]:
+        """Rules or rewrites with their lines, each once."""
+        return tuple(Citation.of(name, self._switches[name].place) for name in dict.fromkeys(names))
+
+    def reads_user(self, rules: Iterable[str]) -> bool:
+        """Whether the hypothesis can make a difference to any of these rules."""
+        return any(self._reads_user[rule] for rule in rules)
+
+    def scorers(self, rules: Iterable[str]) -> set[str]:
+        """The scorers that these rules read."""
+        return {scorer for rule in rules for scorer in self._reads[rule].scorers}
+
+    def system(self, record: Record, rules: Sequence[str]) -> Heard | None:
+        """The system's acts that these rules read, if there are any."""
+        heard = record.system
+        acts = {act for rule in rules for act in self._reads[rule].system_part(heard.acts)}
+        if not acts:
+            return None
+        rewrites = [done for done in heard.rewrites if acts & (done.after - done.before)]
+        return Heard(
+            acts=spell_acts(acts),
+            rewrites=self.cited(done.rewrite for done in rewrites),
+            before=tuple(spell_acts(done.before) for done in rewrites[:1]),
+        )
+
+    def hypotheses(
+        self, record: Record, rules: Sequence[str], amounts: Mapping[int, float | None]
+    ) -> tuple[Heard, ...]:
+        """The readings of these numbers, weightiest first."""
+        if not self.reads_user(rules):
+            return ()
+        heard = [self._heard(record.readings[number], amount) for number, amount in amounts.items()]
+        return tuple(sorted(heard, key=lambda h: (-abs(h.amount or 0), -h.probability, h.acts)))
+
+    def _heard(self, reading: trace.UserHeard, amount: float | None) -> Heard:
+        origins = sorted((o for o in reading.origins if o.rewrites), key=lambda o: -o.score)
+        return Heard(
+            acts=spell_acts(reading.acts),
+            probability=reading.probability,
+            amount=amount,
+            phrases=tuple(sorted(reading.phrases)),
+            rewrites=self.cited(done.rewrite for origin in origins for done in origin.rewrites),
+            before=tuple(spell_acts(origin.acts) for origin in origins),
+        )
+
+    def picks(
+        self, record: Record, scorers: Collection[str], slot: str, value: str
+    ) -> tuple[Pick, ...]:
+        """What these scorers said for one value, however they spelled it."""
+        known = self._tracker.ontology.slots.get(slot)
+        return tuple(
+            Pick(scorer, pick)
+            for scorer in sorted(scorers)
+            for pick in record.suggestions.get(scorer, ())
+            if pick.slot == slot
+            and fold((known and known.resolve(pick.value)) or pick.value) == fold(value)
+        )

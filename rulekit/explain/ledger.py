@@ -1,0 +1,176 @@
+"""Turns one turn's events into the parts by which a value's probability changed."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from rulekit.engine.expressions import evidence_term
+from rulekit.engine.formulas import CompiledFormula
+from rulekit.engine.memo import Memo
+from rulekit.explain.causes import Causes
+from rulekit.explain.parts import Citation, Part
+from rulekit.explain.replay import Record
+from rulekit.language import syntax
+from rulekit.language.printer import show
+from rulekit.model import trace
+from rulekit.model.frozen import FrozenMap
+from rulekit.tracker.tracker import Tracker
+
+ROUNDING = 1e-13
+"""A change this small is left over from arithmetic, and has no cause."""
+
+_Cause = tuple[str | None, int, bool, str | None]
+"""The rule, the case, whether it is a gain and, for a loss, where the probability went."""
+
+
+class Ledger:
+    """The accounts of one track."""
+
+    def __init__(self, tracker: Tracker, track: str) -> None:
+        self._tracker, self._track = tracker, tracker.program.tracks[track]
+        self._causes = Causes(tracker)
+        self._cases = Memo(self._case)
+        update, prune = self._track.update, self._track.prune
+        self._formula = _Formula(update, tracker) if isinstance(update, syntax.Formula) else None
+        self._prune = Citation("pruning", None, None)
+        if prune:
+            self._prune = Citation.of(f"prune below {show(prune)}", prune.place)
+
+    def parts(self, record: Record, slot: str, value: str) -> list[Part]:
+        """What this turn gave to the value and took from it, weightiest first."""
+        name, turn = self._track.name, record.number
+        if not (events := record.events(name, slot)):
+            return []
+        old = record.before.probability({slot: value}, name)
+        if self._formula:
+            parts = list(self._computed(self._formula, record, slot, value, old))
+        else:
+            parts = list(self._moved(record, slot, value))
+        for event in events:
+            if isinstance(event, trace.Pruned):
+                new = record.after.probability({slot: value}, name)
+                kept = new * event.kept
+                dropped = min(kept - math.fsum([old, *(part.amount for part in parts)]), 0.0)
+                parts.append(Part(turn=turn, kind="pruning", amount=dropped, update=self._prune))
+                parts.append(
+                    Part(turn=turn, kind="rescaling", amount=new - kept, update=self._prune)
+                )
+        return by_weight(part for part in parts if abs(part.amount) > ROUNDING)
+
+    def history(self, records: Sequence[Record], slot: str, value: str) -> list[Part]:
+        """The parts of every turn since the value last stood at 0, weightiest first."""
+        parts: list[Part] = []
+        for record in reversed(records):
+            if not record.after.probability({slot: value}, self._track.name):
+                break
+            parts += self.parts(record, slot, value)
+        return by_weight(parts)
+
+    def _case(self, index: int) -> Citation:
+        assert isinstance(self._track.update, syntax.Cases)
+        case = self._track.update.cases[index]
+        return Citation.of(show(case), case.place)
+
+    def _moved(self, record: Record, slot: str, value: str) -> Iterator[Part]:
+        amounts: dict[_Cause, dict[int, float]] = {}
+        for event in record.events(self._track.name, slot):
+            if isinstance(event, trace.Moved) and (event.old == value) != (event.new == value):
+                gain = event.new == value
+                shares: Iterable[tuple[str | None, float]] = event.rules.items() or [(None, 1.0)]
+                for rule, share in shares:
+                    cause = rule, event.case, gain, None if gain else event.new
+                    readings = amounts.setdefault(cause, {})
+                    amount = event.mass * share * (1 if gain else -1)
+                    readings[event.reading] = readings.get(event.reading, 0.0) + amount
+        causes = self._causes
+        for (rule, case, _, to), readings in amounts.items():
+            rules = [rule] if rule else []
+            yield Part(
+                turn=record.number,
+                kind="case",
+                amount=math.fsum(readings.values()),
+                update=self._cases[case],
+                rules=causes.cited(rules),
+                to=to,
+                system=causes.system(record, rules),
+                hypotheses=causes.hypotheses(record, rules, readings),
+                picks=causes.picks(record, causes.scorers(rules), slot, to or value),
+            )
+
+    def _computed(
+        self, formula: "_Formula", record: Record, slot: str, value: str, old: float
+    ) -> Iterator[Part]:
+        events, causes = record.events(self._track.name, slot), self._causes
+        rows = [event for event in events if isinstance(event, trace.Computed)]
+        kind = self._tracker.layouts[self._track.name].slots[slot]
+        own = [row for row in rows if row.row == "value" and row.value == value]
+        own += [row for row in rows if row.row == "rest" and kind.lists(value)]
+        if not own:
+            return
+        row = own[0]
+        peers = [other for other in rows if other.value == value] if kind.many else rows
+        scaled = _scaled(row, peers, formula.weights)
+        fired = [e for e in events if isinstance(e, trace.Fired) and e.value in (value, None)]
+        rules = list(dict.fromkeys(event.rule for event in fired))
+        readings = dict.fromkeys(e.reading for e in fired if causes.reads_user([e.rule]))
+        yield Part(
+            turn=record.number,
+            kind="weights" if formula.weights else "formula",
+            amount=scaled - old,
+            update=formula.citation,
+            rules=causes.cited(rules),
+            system=causes.system(record, rules),
+            hypotheses=causes.hypotheses(record, rules, readings),
+            picks=causes.picks(record, {*causes.scorers(rules), *formula.scorers}, slot, value),
+            terms=formula.terms(row),
+            result=row.result,
+            scaled=scaled,
+        )
+
+
+def by_weight(parts: Iterable[Part]) -> list[Part]:
+    """The parts, largest first, and earlier before later."""
+    return sorted(parts, key=lambda part: (-round(abs(part.amount), 12), part.turn, -part.amount))
+
+
+def _scaled(row: trace.Computed, peers: Sequence[trace.Computed], weights: bool) -> float:
+    """A result as a probability, given all the results that share a total with it."""
+    if row.result <= 0:
+        return 0.0
+    # Relative to the largest, so that huge weights have a finite sum.
+    largest = max(peer.result for peer in peers)
+    total = math.fsum(max(peer.result, 0.0) / largest * peer.count for peer in peers)
+    share = row.result / largest / total
+    return share if weights else min(share, row.result)
+
+
+class _Formula:
+    """The names that a formula reads to work out a value."""
+
+    def __init__(self, node: syntax.Formula, tracker: Tracker) -> None:
+        self.weights = node.unknown is not None
+        title = "the weights" if self.weights else "the formula"
+        self.citation = Citation.of(title, node.place)
+        self.scorers = CompiledFormula(node, tracker.program).scorers
+        self._parameters = tracker.parameters
+        wheres = {where.name: where.expression for where in node.wheres}
+        self._names: dict[str, None] = {}
+        pending = [node.value]
+        while pending:
+            for inner in pending.pop(0).walk():
+                if isinstance(inner, syntax.EvidenceOf):
+                    self._names[evidence_term(inner.rule)] = None
+                elif isinstance(inner, syntax.Name) and inner.text not in self._names:
+                    self._names[inner.text] = None
+                    pending += [wheres[inner.text]] if inner.text in wheres else []
+        self._wheres = {
+            name: CompiledFormula(syntax.Formula(wheres[name], None, node.wheres), tracker.program)
+            for name in self._names
+            if name in wheres
+        }
+
+    def terms(self, row: trace.Computed) -> Mapping[str, float]:
+        """Those that were not 0, with the `where` names last."""
+        numbers = {**self._parameters, **row.terms}
+        terms = {name: row.terms[name] for name in self._names if name in row.terms}
+        terms |= {name: where.value(numbers, row.slot) for name, where in self._wheres.items()}
+        return FrozenMap((name, n) for name, n in terms.items() if ROUNDING < abs(n) < math.inf)

@@ -1,0 +1,179 @@
+"""One part of a value's probability, with all that is behind it, and how it reads."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePath
+from typing import Any, Literal
+
+import attrs
+
+from rulekit.diagnostics import Place
+from rulekit.model.act import spell
+from rulekit.model.frozen import EMPTY
+from rulekit.model.turn import Suggestion
+
+_HYPOTHESES = 2
+_WORDS = 4
+
+
+def figure(number: float) -> str:
+    """A number to three decimals, or to two digits where that would show a zero."""
+    if 0 < abs(number) < 0.0005 or abs(number) >= 1e6:
+        return f"{number:.2g}"
+    return f"{number:.3f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, one: str, several: str | None = None) -> str:
+    """`1 part`, `2 parts`."""
+    return f"{count:,} {one if count == 1 else several or one + 's'}"
+
+
+def data_of(result: Any) -> dict[str, Any]:
+    """A result as the lists and dicts that JSON would give back."""
+
+    def plain(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {key: plain(value) for key, value in item.items()}
+        return list(map(plain, item)) if isinstance(item, tuple | list) else item
+
+    return dict(plain(attrs.asdict(result)))
+
+
+@attrs.frozen
+class Citation:
+    """A rule, a rewrite or a piece of an update, with its line. The default update has none."""
+
+    text: str
+    file: str | None
+    line: int | None
+
+    @classmethod
+    def of(cls, text: str, place: Place) -> "Citation":
+        """What stands at this place."""
+        return cls(text, place.file, place.line)
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return self.text
+        return f"{self.text} ({PurePath(self.file or '').name}:{self.line})"
+
+
+@attrs.frozen(kw_only=True)
+class Heard:
+    """Acts as a rule saw them: the system's, or one hypothesis about the user's."""
+
+    acts: str
+    probability: float = 1.0
+    amount: float | None = None
+    """How much of the part this hypothesis moved. A formula does not tell."""
+    phrases: tuple[str, ...] = ()
+    """Those of the rules' `mentions` that the words have."""
+    rewrites: tuple[Citation, ...] = ()
+    before: tuple[str, ...] = ()
+    """The acts that the rewrites changed into these."""
+
+    def lines(self, speaker: str) -> Iterator[str]:
+        """The acts, then what they were rewritten from."""
+        line = f"{speaker}: {self.acts}"
+        if self.phrases:
+            line += f", mentioning {', '.join(map(spell, self.phrases))}"
+        yield line + (f" at {figure(self.probability)}" if self.probability < 0.9995 else "")
+        if self.rewrites:
+            more = " and others" * (len(self.before) > 1)
+            yield f"  from {self.before[0]}{more}, by {_named('rewrite', self.rewrites)}"
+
+
+@attrs.frozen
+class Pick:
+    """What a scorer suggested."""
+
+    scorer: str
+    suggestion: Suggestion
+
+    def __str__(self) -> str:
+        pick = self.suggestion
+        line = f"{self.scorer} suggests {spell(pick.slot)} = {spell(pick.value)}"
+        reports = ", ".join(f"{name} = {figure(n)}" for name, n in pick.reports.items())
+        return f"{line} at {figure(pick.probability)}" + (f" with {reports}" if reports else "")
+
+    def attention(self) -> str:
+        """The words that weighed most."""
+        words = sorted(self.suggestion.attention, key=lambda item: -item[1])[:_WORDS]
+        shown = [(word, weight) for word, weight in words if weight >= words[0][1] / 20]
+        return ", ".join(f"{spell(word)} {figure(weight)}" for word, weight in shown)
+
+
+@attrs.frozen(kw_only=True)
+class Part:
+    """Probability that one cause gave to a value in one turn or, if negative, took from it."""
+
+    turn: int
+    kind: Literal["case", "formula", "weights", "pruning", "rescaling"]
+    amount: float
+    update: Citation
+    """The case that decided, the formula, or the `prune` line."""
+    rules: tuple[Citation, ...] = ()
+    """A case has one at most, since rules that act together each get a part."""
+    to: str | None = None
+    """The value to which a case gave what it took. `None` is unknown."""
+    system: Heard | None = None
+    hypotheses: tuple[Heard, ...] = ()
+    """Weightiest first. There are none where the rules read nothing of the user's."""
+    picks: tuple[Pick, ...] = ()
+    terms: Mapping[str, float] = EMPTY
+    """The terms and `where` names that a formula read, less those that were 0."""
+    result: float | None = None
+    """What a formula came to."""
+    scaled: float | None = None
+    """The result as a probability, before pruning."""
+
+    def headline(self) -> str:
+        """The cause, in one line."""
+        if self.kind == "pruning":
+            return f"dropped by {self.update}"
+        if self.kind == "rescaling":
+            return f"scaled up, as other goals were dropped by {self.update}"
+        if self.kind == "case":
+            cause = _named("rule", self.rules) if self.rules else "the update"
+            if self.amount > 0:
+                return cause
+            return f"{'forgotten' if self.to is None else f'lost to {spell(self.to)}'} by {cause}"
+        result, scaled = figure(self.result or 0), figure(self.scaled or 0)
+        line = f"{self.update} gave {result}"
+        if self.kind == "weights":
+            return f"{line}, a share of {scaled}"
+        return line if result == scaled else f"{line}, which became {scaled}"
+
+    def details(self) -> Iterator[str]:
+        """What the cause read, less the scorers' picks."""
+        if self.terms:
+            yield "terms: " + ", ".join(f"{name} = {figure(n)}" for name, n in self.terms.items())
+        if self.rules and self.kind != "case":
+            yield f"evidence: {_named('rule', self.rules)}"
+        if self.system:
+            yield from self.system.lines("system")
+        shown = self.hypotheses[: _HYPOTHESES + (len(self.hypotheses) == _HYPOTHESES + 1)]
+        for heard in shown:
+            first, *others = heard.lines("user")
+            if len(self.hypotheses) > 1 and heard.amount is not None:
+                moved = figure(abs(heard.amount))
+                first += f", moving {moved}" * (moved != figure(heard.probability))
+            yield from (first, *others)
+        if rest := self.hypotheses[len(shown) :]:
+            amount = abs(sum(heard.amount or 0 for heard in rest))
+            yield f"user: {len(rest)} more hypotheses" + f", moving {figure(amount)}" * bool(amount)
+        if self.kind == "case":
+            yield f"update: {self.update}"
+
+    def lines(self) -> Iterator[str]:
+        """The headline, then all that is behind it."""
+        yield self.headline()
+        for pick in self.picks:
+            yield str(pick)
+            if pick.suggestion.attention:
+                yield f"  attending to {pick.attention()}"
+        yield from self.details()
+
+
+def _named(kind: str, citations: Iterable[Citation]) -> str:
+    names = list(map(str, citations))
+    return f"{kind}{'s' * (len(names) > 1)} {', '.join(names)}"

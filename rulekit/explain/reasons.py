@@ -1,0 +1,333 @@
+"""Says why a tracker does not believe a value."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
+
+import attrs
+
+from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.explain.ledger import ROUNDING, Ledger
+from rulekit.explain.misses import Misses
+from rulekit.explain.parts import Citation, Part, data_of, figure
+from rulekit.explain.replay import Record, held, replay
+from rulekit.language import syntax
+from rulekit.model import trace
+from rulekit.model.act import Act, in_order, spell, spell_acts
+from rulekit.model.belief import Belief, rank
+from rulekit.model.ontology import Slot, fold
+from rulekit.model.turn import Turn
+from rulekit.tracker.settings import Settings
+from rulekit.tracker.tracker import Tracker
+
+FORMAT = "rulekit-why-not"
+VERSION = 1
+
+Kind = Literal[
+    "believed",
+    "outweighed",
+    "unknown-value",
+    "displaced",
+    "pruned",
+    "overruled",
+    "disabled",
+    "rewritten",
+    "condition",
+    "unread",
+    "unheard",
+    "no-rule",
+]
+
+
+@attrs.frozen
+class Reason:
+    """One thing that stood in a value's way."""
+
+    kind: Kind
+    message: str
+    turn: int | None = None
+    source: Citation | None = None
+    """The line of the rule file that it is about."""
+    details: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        when = "" if self.turn is None else f"turn {self.turn}: "
+        return "\n  ".join([when + self.message, *self.details])
+
+
+@attrs.frozen
+class WhyNot:
+    """Why a value is not what a tracker believes after a turn."""
+
+    turn: int | None
+    track: str
+    slot: str
+    value: str
+    probability: float
+    reasons: tuple[Reason, ...]
+    """The nearest miss first. There is always one."""
+
+    def __str__(self) -> str:
+        head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
+        lines = [line for reason in self.reasons for line in str(reason).split("\n")]
+        return "\n  ".join([f"{head} at {figure(self.probability)}", *lines])
+
+    def as_data(self) -> dict[str, Any]:
+        """Lists and dicts for JSON."""
+        return {"format": FORMAT, "version": VERSION, **data_of(self)}
+
+
+def why_not(
+    tracker: Tracker, turns: Iterable[Turn], slot: str, value: str, track: str | None = None
+) -> WhyNot:
+    """Why the slot does not have this value, after these turns from the start of a dialog.
+
+    The track is `goal` if that has the slot, and otherwise the first that does.
+    """
+    track, found = _located(tracker, slot, track)
+    if not value.strip() or (fold(value) == "unknown" and found.resolve(value) != value):
+        hint = f"ask why not of a value, or explain the values that {spell(found.name)} has"
+        raise error("bad-query", "unknown is no value, but the lack of one", hint=hint)
+    records = replay(tracker, turns)
+    inquiry = _Inquiry(tracker, records, track, found, found.resolve(value) or value)
+    turn = len(records) - 1 if records else None
+    return WhyNot(turn, track, found.name, inquiry.value, inquiry.p, tuple(inquiry.reasons()))
+
+
+def _located(tracker: Tracker, slot: str, track: str | None) -> tuple[str, Slot]:
+    layouts = tracker.layouts
+    if track is not None:
+        layouts = {track: tracker.start().belief(track).layout}
+    for name in sorted(layouts, key=lambda name: name != "goal"):
+        if found := tracker.compiled.conditions.spelling.slot_among(layouts[name].slots, slot):
+            return name, found
+    hint = did_you_mean(slot, (name for layout in layouts.values() for name in layout.slots))
+    subject = f"track '{track}' has no" if track else "no track has the"
+    raise error("unknown-slot", f"{subject} slot '{slot}'", hint=hint)
+
+
+class _Inquiry:
+    """Looks into one value's fate."""
+
+    def __init__(
+        self, tracker: Tracker, records: Sequence[Record], track: str, slot: Slot, value: str
+    ) -> None:
+        self.tracker, self.records = tracker, records
+        self.track, self.slot, self.value = track, slot, value
+        self.belief: Belief = (records[-1].after if records else tracker.start()).beliefs[track]
+        self.p = self.belief.probability({slot.name: value})
+        self.misses = Misses(tracker, records, track, slot, value)
+        self.ledger = Ledger(tracker, track)
+
+    def reasons(self) -> list[Reason]:
+        if self.slot.resolve(self.value) is None:
+            return [self._unknown_value()]
+        standing = self._standing()
+        if standing.kind == "believed":
+            return [standing]
+        parts = [p for r in self.records for p in self.ledger.parts(r, self.slot.name, self.value)]
+        # Weights give every value a little, so having some probability is no sign of evidence.
+        came_in = any(p.amount > 0 and (p.kind != "weights" or p.rules or p.picks) for p in parts)
+        reasons = [*self._loss(parts)] if came_in else []
+        reasons += [standing] if self.p and came_in else []
+        reasons += self._switches()
+        if not came_in:
+            reasons += [*self._overruled()] or self._never_supported(explained=bool(reasons))
+        return reasons or [standing]
+
+    def _unknown_value(self) -> Reason:
+        message = f"{spell(self.slot.name)} has no value {spell(self.value)}"
+        details = [did_you_mean(self.value, self.slot.values)]
+        for record, event in self._events():
+            if isinstance(event, trace.Refused) and fold(event.value) == fold(self.value):
+                rule = self._cited(event.rule)
+                message = f"rule {rule} concluded on it, but {message}"
+                details.append("add it to the ontology, as a value or as a synonym of one")
+                return Reason("unknown-value", message, record.number, rule, _some(details))
+        return Reason("unknown-value", message, details=_some(details))
+
+    def _standing(self) -> Reason:
+        name = self.slot.name
+        if self.slot.many:
+            if rank(self.p) <= rank(1 - self.p):
+                return Reason("believed", "the set does hold it")
+            return Reason("outweighed", "a set holds only members of 0.5 or more")
+        best = self.belief.best().get(name)
+        assert not isinstance(best, tuple)
+        if best == self.value:
+            return Reason("believed", "it is in fact what the tracker believes")
+        p = self.belief.probability({name: best})
+        rival = f"{spell(name)} = {'unknown' if best is None else spell(best)}"
+        if rank(p) < rank(self.p):
+            return Reason("outweighed", f"{rival} is likelier, at {figure(p)}")
+        why = "is in the likeliest whole goal" if rank(p) > rank(self.p) else "wins a tie"
+        return Reason("outweighed", f"{rival} {why}, at {figure(p)}")
+
+    def _loss(self, parts: Sequence[Part]) -> Iterator[Reason]:
+        """The heaviest loss since the value last came in."""
+        query = {self.slot.name: self.value}
+        arrivals = [
+            part.turn
+            for part in parts
+            if part.amount > 0 and not self.records[part.turn].before.probability(query, self.track)
+        ]
+        losses = [
+            part for part in parts if part.amount < 0 and part.turn >= max(arrivals, default=0)
+        ]
+        if not losses:
+            return
+        pruned = [part for part in losses if part.kind == "pruning" and not self.p]
+        worst = min(losses, key=lambda part: (round(part.amount, 12), -part.turn))
+        for part in dict.fromkeys([worst, *pruned[-1:]]):
+            headline, *details = part.lines()
+            size = figure(-part.amount)
+            if part.kind in ("formula", "weights"):
+                message = f"it lost {size} when {headline}"
+                details += self._gainer(self.records[part.turn])
+            else:
+                message = f"{size} was {headline}"
+            kind: Kind = "pruned" if part.kind == "pruning" else "displaced"
+            source = part.rules[0] if part.kind == "case" and part.rules else part.update
+            yield Reason(kind, message, part.turn, source, tuple(details))
+
+    def _gainer(self, record: Record) -> list[str]:
+        old, new = (
+            held(s.beliefs[self.track], self.slot.name) for s in (record.before, record.after)
+        )
+        gains = {value: p - old.get(value, 0.0) for value, p in new.items()}
+        best = max(gains, key=gains.__getitem__, default=None)
+        if best is None or self.slot.many or gains[best] <= ROUNDING:
+            return []
+        return [f"meanwhile {spell(best)} gained {figure(gains[best])}"]
+
+    def _switches(self) -> Iterator[Reason]:
+        """What is off, and each rewrite that ran, where the opposite would favour the value."""
+        settings = self.tracker.settings
+        candidates = {rule.name for rule, _ in self.misses.candidates()}
+        for name, node in self.tracker.program.switches.items():
+            cited = self._cited(name)
+            what = f"{'rule' if isinstance(node, syntax.Rule) else 'rewrite'} {cited}"
+            if name in self.tracker.disabled:
+                try:
+                    better = self._better(settings.then(enable=[name]))
+                except RulekitError:  # Such as a scorer with no model, which only this rule reads.
+                    if name in candidates:
+                        yield Reason("disabled", f"{what} is off", source=cited)
+                    continue
+                if better:
+                    message = f"{what} is off; with it on, the value is at {figure(better)}"
+                    yield Reason("disabled", message, source=cited)
+            elif changes := [
+                (r, d) for r in self.records for d in r.rewrites() if d.rewrite == name
+            ]:
+                try:
+                    better = self._better(settings.then(disable=[name]))
+                except RulekitError:  # The tracker cannot do without it.
+                    continue
+                if better:
+                    record, done = max(changes, key=lambda c: any(map(self._names, c[1].before)))
+                    message = (
+                        f"{what} changed {spell_acts(done.before)} to {spell_acts(done.after)}"
+                    )
+                    detail = f"without that rewrite, the value is at {figure(better)}"
+                    yield Reason("rewritten", message, record.number, cited, (detail,))
+
+    def _better(self, settings: Settings) -> float | None:
+        """The value's probability under other settings, if that is clearly higher."""
+        other = self.tracker.variant(settings)
+        state = [other.start(), *other.track(record.turn for record in self.records)][-1]
+        p = state.probability({self.slot.name: self.value}, self.track)
+        return p if p > self.p * 1.1 + 1e-9 else None
+
+    def _overruled(self) -> Iterator[Reason]:
+        """Evidence for the value that came to nothing."""
+        fired = [
+            (record, event)
+            for record, event in self._events()
+            if isinstance(event, trace.Fired) and event.value == self.value
+            if event.effect in ("support", "note")
+        ]
+        if not fired:
+            return
+        record, event = max(fired, key=lambda pair: (pair[1].probability, pair[0].number))
+        track, rule = self.tracker.program.tracks[self.track], self._cited(event.rule)
+        events = record.events(self.track, self.slot.name)
+        beside = [e for e in events if isinstance(e, trace.Fired) and e.reading == event.reading]
+        rivals = [e for e in beside if e.effect == "support" and e.value != self.value]
+        against = [e for e in beside if e.effect == "oppose" and e.value == self.value]
+        if against and track.contradiction == "opposition wins":
+            why = f"rule {self._cited(against[0].rule)} opposed it, and opposition wins"
+        elif rivals and track.rivals == "ignore" and not self.slot.many:
+            why = f"{spell(rivals[0].value or '')} was supported too, and rivals are ignored"
+        else:
+            why = f"{Citation.of('the update', track.update.place)} gave it nothing"
+        verb = "supported" if event.effect == "support" else "noted"
+        heard = (_spelled(record.readings[event.reading]),)
+        yield Reason("overruled", f"rule {rule} {verb} it, but {why}", record.number, rule, heard)
+
+    def _never_supported(self, explained: bool) -> Iterator[Reason]:
+        miss = self.misses.nearest()
+        if miss and (miss.named or not explained):
+            rule = self._cited(miss.rule.name)
+            if not miss.named and (mention := self._mention()):
+                yield mention
+            elif not miss.held and isinstance(miss.rule.conclusion.value, syntax.Variable):
+                yield Reason("unheard", "no act of any turn names it")
+            if miss.held:
+                details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
+                message = f"rule {rule} also needed: {miss.need}"
+                yield Reason("condition", message, miss.record.number, rule, details)
+            else:
+                yield Reason("condition", f"rule {rule} needs: {miss.need}", source=rule)
+        elif explained:
+            return
+        elif mention := self._mention():
+            yield mention
+        elif any(self.misses.candidates()) or isinstance(self._update(), syntax.Formula):
+            yield Reason("unheard", "no turn gave any evidence for it")
+        else:
+            yield Reason("no-rule", f"no rule of track {self.track} can support it")
+
+    def _update(self) -> syntax.Cases | syntax.Formula:
+        return self.tracker.program.tracks[self.track].update
+
+    def _mention(self) -> Reason | None:
+        """The likeliest act that names the value, or else the system's last."""
+        said = [
+            (origin.score, record.number, "user", act)
+            for record in self.records
+            for reading in record.readings
+            for origin in reading.origins
+            for act in in_order(origin.acts | reading.acts)
+        ]
+        said += [
+            (0.0, r.number, "system", act) for r in self.records for act in in_order(r.system.acts)
+        ]
+        if not (naming := [one for one in said if self._names(one[3])]):
+            return None
+        _, turn, speaker, act = max(naming, key=lambda one: one[:2])
+        return Reason("unread", f"the {speaker} said {act}, but no rule took it from there", turn)
+
+    def _names(self, act: Act) -> bool:
+        """Whether an act has the value, in this slot or in one that is not the ontology's."""
+        others = self.tracker.ontology.slots.keys() - {self.slot.name}
+        return any(
+            self.slot.resolve(slot) == self.value and not self.slot.dontcare
+            if value is None
+            else slot not in others and self.slot.resolve(value) == self.value
+            for slot, value in act.arguments
+        )
+
+    def _events(self) -> Iterator[tuple[Record, trace.Event]]:
+        return ((r, event) for r in self.records for event in r.events(self.track, self.slot.name))
+
+    def _cited(self, name: str) -> Citation:
+        return Citation.of(name, self.tracker.program.switches[name].place)
+
+
+def _some(lines: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(filter(None, lines))
+
+
+def _spelled(reading: trace.UserHeard) -> str:
+    score = f" at {figure(reading.probability)}" if reading.probability < 0.9995 else ""
+    return f"user: {spell_acts(reading.acts)}{score}"

@@ -1,0 +1,79 @@
+"""Plays a dialog again, and keeps what the engine said about each turn."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from rulekit.model import trace
+from rulekit.model.belief import Belief, rank
+from rulekit.model.state import State
+from rulekit.model.turn import Suggestion, Turn
+from rulekit.tracker.tracker import Tracker
+
+SlotEvent = trace.Fired | trace.Refused | trace.Moved | trace.Computed | trace.Pruned
+
+
+class Record:
+    """One turn, with its events sorted by what they are about."""
+
+    def __init__(
+        self, number: int, turn: Turn, before: State, after: State, events: Sequence[trace.Event]
+    ) -> None:
+        self.number, self.turn, self.before, self.after = number, turn, before, after
+        self.readings: list[trace.UserHeard] = []
+        self.suggestions: dict[str, tuple[Suggestion, ...]] = {}
+        self.slots: dict[tuple[str, str], list[SlotEvent]] = {}
+        for event in events:
+            match event:
+                case trace.SystemHeard():
+                    self.system = event
+                case trace.UserHeard():
+                    self.readings.append(event)
+                case trace.Suggested():
+                    self.suggestions[event.scorer] = event.suggestions
+                case _:
+                    for slot in event.slots if isinstance(event, trace.Pruned) else [event.slot]:
+                        self.slots.setdefault((event.track, slot), []).append(event)
+
+    def events(self, track: str, slot: str) -> Sequence[SlotEvent]:
+        """All that happened to one slot."""
+        return self.slots.get((track, slot), ())
+
+    def rewrites(self) -> list[trace.Rewritten]:
+        """What rewrites did: to the system's acts, then to the likeliest hypotheses."""
+        origins = [origin for reading in self.readings for origin in reading.origins]
+        origins.sort(key=lambda origin: -origin.score)
+        return [*self.system.rewrites, *(done for origin in origins for done in origin.rewrites)]
+
+    def fired(self) -> set[str]:
+        """The rules that gave evidence, and the rewrites that changed something."""
+        events = (event for events in self.slots.values() for event in events)
+        rules = {event.rule for event in events if isinstance(event, trace.Fired)}
+        return rules | {done.rewrite for done in self.rewrites()}
+
+    def scored(self) -> Turn:
+        """The turn with what scorers said about it, so that they need not be asked again."""
+        return attrs.evolve(self.turn, suggestions={**self.turn.suggestions, **self.suggestions})
+
+
+def replay(tracker: Tracker, turns: Iterable[Turn]) -> list[Record]:
+    """The record of each turn."""
+    turns, before = list(turns), tracker.start()
+    records: list[Record] = []
+    events: list[trace.Event] = []
+    for turn, after in zip(turns, tracker.track(turns, events.append), strict=True):
+        records.append(Record(len(records), turn, before, after, events))
+        before = after
+        events.clear()
+    return records
+
+
+def held(belief: Belief, slot: str) -> dict[str, float]:
+    """The values of a slot, likeliest first, less those never heard: there may be millions."""
+    position = belief.layout.positions.get(slot)
+    if position and (distribution := belief.distributions[position[0]]).rest:
+        marginal = {value: p for (value,), p in distribution.goals.items()}
+    else:
+        marginal = belief.marginal(slot)
+    known = [(value, p) for value, p in marginal.items() if value is not None and p]
+    return dict(sorted(known, key=lambda item: (rank(item[1]), item[0])))
