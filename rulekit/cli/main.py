@@ -1,6 +1,7 @@
 """Starts the command that was asked for, and turns its errors into messages."""
 
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -77,4 +78,6 @@ def main() -> None:
     """The `rulekit` program."""
     # Being told to stop unwinds as Ctrl-C does, so that no half-written file stays behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
