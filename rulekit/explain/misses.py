@@ -18,8 +18,8 @@ from rulekit.language import syntax
 from rulekit.language.binding import pick_of, report_of, variables
 from rulekit.language.printer import show
 from rulekit.model import trace
-from rulekit.model.act import spell
-from rulekit.model.ontology import Slot
+from rulekit.model.act import Act, spell
+from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
 
@@ -184,6 +184,17 @@ class Misses:
     @cached_property
     def _prepared(self) -> list[Turn]:
         return self._tracker.prepare(record.turn for record in self._records)
+
+
+def names_value(act: Act, slot: Slot, value: str, ontology: Ontology) -> bool:
+    """Whether an act has the value: for this slot, or for a stand-in such as `this`."""
+    for name, text in act.arguments:
+        if text is None:  # As in `request(phone)`, which names a member of a track's own set.
+            if not slot.dontcare and slot.resolve(name) == value:
+                return True
+        elif (name == slot.name or name not in ontology.slots) and slot.resolve(text) == value:
+            return True
+    return False
 
 
 def _filled(node: Any, bindings: Bindings) -> Any:

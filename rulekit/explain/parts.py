@@ -51,10 +51,13 @@ class Citation:
         """What stands at this place."""
         return cls(text, place.file, place.line)
 
+    @property
+    def place(self) -> str:
+        """The file's name, without its folder, and the line."""
+        return f"{PurePath(self.file or '').name}:{self.line}"
+
     def __str__(self) -> str:
-        if self.line is None:
-            return self.text
-        return f"{self.text} ({PurePath(self.file or '').name}:{self.line})"
+        return self.text if self.line is None else f"{self.text} ({self.place})"
 
 
 @attrs.frozen(kw_only=True)

@@ -7,7 +7,7 @@ import attrs
 
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.explain.ledger import ROUNDING, Ledger
-from rulekit.explain.misses import Misses
+from rulekit.explain.misses import Misses, names_value
 from rulekit.explain.parts import Citation, Part, data_of, figure
 from rulekit.explain.replay import Record, held, replay
 from rulekit.language import syntax
@@ -308,14 +308,7 @@ class _Inquiry:
         return Reason("unread", f"the {speaker} said {act}, but no rule took it from there", turn)
 
     def _names(self, act: Act) -> bool:
-        """Whether an act has the value, in this slot or in one that is not the ontology's."""
-        others = self.tracker.ontology.slots.keys() - {self.slot.name}
-        return any(
-            self.slot.resolve(slot) == self.value and not self.slot.dontcare
-            if value is None
-            else slot not in others and self.slot.resolve(value) == self.value
-            for slot, value in act.arguments
-        )
+        return names_value(act, self.slot, self.value, self.tracker.ontology)
 
     def _events(self) -> Iterator[tuple[Record, trace.Event]]:
         return ((r, event) for r in self.records for event in r.events(self.track, self.slot.name))

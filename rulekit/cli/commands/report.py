@@ -1,0 +1,59 @@
+"""`rulekit report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulekit import limits
+from rulekit.cli import corpus_options, options
+from rulekit.formats.inputs import Input
+
+
+def command(
+    rules: options.Rules,
+    data: options.Data,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")
+    ] = Path("report.html"),
+    max_dialogs: Annotated[
+        int,
+        typer.Option(
+            "--max-dialogs",
+            metavar="N",
+            min=0,
+            help="How many dialogs can be browsed. The figures always cover them all.",
+        ),
+    ] = 1500,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    scorers: options.Scorers = None,
+    models: options.Models = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    input: corpus_options.InputOption = Input.acts,
+    slu: corpus_options.Slu = None,
+    jobs: corpus_options.Jobs = None,
+) -> None:
+    """Write one offline page: scores, mistakes, what each rule did, and every turn explained."""
+    from rulekit.cli.progress import over_dialogs
+    from rulekit.explain.parts import counted
+    from rulekit.formats.corpora import open_corpus
+    from rulekit.report.page import write_report
+    from rulekit.tracker.tracker import build
+
+    corpus_options.keep_inputs(output, rules, data, ontology, slu)
+    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
+    corpus = open_corpus(data)
+    tracker = build(rules, ontology, settings, corpus.ontology)
+    feed, executor = corpus_options.feed(input, slu), corpus_options.executor(jobs)
+    summary = write_report(tracker, corpus, output, max_dialogs, feed, executor, over_dialogs)
+    corpus_options.report_notices(summary.scores.notices)
+    notes = [counted(summary.dialogs, "dialog")]
+    if len(summary.listed) < summary.dialogs:
+        notes.append(f"the first {len(summary.listed):,} to browse")
+    if not summary.scores.tracks:
+        notes.append("no scores, as no track has labels")
+    print(f"wrote {output}: {', '.join(notes)}", file=sys.stderr)

@@ -1,0 +1,36 @@
+// How often each rule and rewrite fired, helped and hurt.
+
+function showRules() {
+  const scored = report.tracks.length > 0;
+  const most = (...keys) => Math.max(1, ...report.rules.flatMap((r) => keys.map((k) => r[k] ?? 0)));
+  const scales = { fired: most("fired"), helped: most("helped", "hurt"), hurt: most("helped", "hurt") };
+  const columns = scored ? ["fired", "helped", "hurt"] : ["fired"];
+
+  function cells(rule, column) {
+    const count = rule[column];
+    let figure = el("span.note", rule.off ? "off" : "0");
+    if (count == null) figure = el("span.note", { title: "The tracker fails without it" }, "–");
+    if (count) figure = drill(`${column} ${rule.name}`, `${rule.name} ${column}`, whole(count));
+    return [el("td.figure", figure), el(`td.gauge.${column}`, count > 0 && bar(count / scales[column]))];
+  }
+
+  const rows = report.rules.map((rule) =>
+    el(
+      "tr",
+      el("td", el("details", el("summary", rule.name), el("pre", rule.text))),
+      el("td.note", rule.scope),
+      el("td.note", rule.place),
+      columns.map((column) => cells(rule, column)),
+    ),
+  );
+  put(
+    byId("rules"),
+    el("h2", "Rules"),
+    el(
+      "p.note",
+      "The turns in which each rule fired. ",
+      scored && "It helped each turn, then or later, that is right with it and wrong without it. Hurt is the reverse.",
+    ),
+    table(["name", "track", "line", ...columns.flatMap((column) => [` ${column}`, ""])], rows),
+  );
+}

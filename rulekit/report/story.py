@@ -1,0 +1,143 @@
+"""One dialog as the page's browser shows it: its turns, and each value's course through them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rulekit.explain.ledger import Ledger
+from rulekit.explain.parts import Part
+from rulekit.explain.replay import Record, held
+from rulekit.model.act import spell_acts
+from rulekit.model.belief import Layout
+from rulekit.model.dialog import Label
+from rulekit.model.ontology import Ontology
+from rulekit.report.mistakes import Mistake
+
+_LIKELY = 0.02
+"""A value gets a row if it is labelled, or is at some turn this likely and among a slot's top."""
+_TOP = 3
+_SMALL = 0.005
+_PARTS = 3
+_GUESSES = 10
+_WORDINGS = 3
+
+Labelled = dict[str, list[str]]
+
+
+def story_of(
+    records: Sequence[Record],
+    labels: Sequence[Label] | None,
+    scored: Mapping[int, Mapping[str, bool]],
+    mistakes: Sequence[Mistake],
+    ledgers: Mapping[str, Ledger],
+    ontology: Ontology,
+) -> dict[str, Any]:
+    """Lists and dicts for the page. `scored` says which tracks were right in each turn."""
+    labels = labels or [Label()] * len(records)
+    turns = [
+        {
+            **_said(record, label),
+            "scored": scored.get(record.number, {}),
+            "mistakes": [m._asdict() for m in mistakes if m.turn == record.number],
+        }
+        for record, label in zip(records, labels, strict=True)
+    ]
+    rows = [
+        row
+        for track, belief in (records[0].after.beliefs.items() if records else ())
+        for row in _rows(
+            records,
+            [_labelled(one, belief.layout, ontology) for one in labels],
+            ledgers[track],
+            belief.layout,
+        )
+    ]
+    return {"turns": turns, "rows": rows}
+
+
+def _said(record: Record, label: Label) -> dict[str, Any]:
+    turn = record.turn
+    guesses = sorted(turn.user, key=lambda guess: -guess.score)
+    wordings = sorted(turn.words, key=lambda wording: -wording.score)
+    return {
+        "system": spell_acts(turn.system),
+        "systemWords": turn.system_words,
+        "context": dict(turn.context),
+        "guesses": [[spell_acts(g.acts), round(g.score, 3)] for g in guesses[:_GUESSES]],
+        "moreGuesses": len(guesses[_GUESSES:]),
+        "words": [[w.text, round(w.score, 3)] for w in wordings[:_WORDINGS]],
+        "transcript": label.transcript,
+        "acts": None if label.acts is None else spell_acts(label.acts),
+        "notices": [notice.message for notice in record.after.notices],
+        "fired": sorted(record.fired()),
+    }
+
+
+def _labelled(label: Label, layout: Layout, ontology: Ontology) -> Labelled:
+    """What a label gives the slots of one track, in the tracker's spelling where it has one."""
+    given: Mapping[str, Sequence[str]] = {}
+    if layout.track == "goal":
+        given = label.goal or {}
+    elif layout.track == "method" and label.method:
+        known = layout.find("method")
+        # The challenge writes `none` until there is a method.
+        if label.method != "none" or (known and known.resolve("none")):
+            given = {"method": [label.method]}
+    elif layout.track == "requested":
+        given = {"requested": [ontology.slot_name(n) or n for n in sorted(label.requested or ())]}
+    labelled: Labelled = {}
+    for name, values in given.items():
+        slot = layout.find(ontology.slot_name(name) or name)
+        spelled = [(slot and slot.resolve(value)) or value for value in values]
+        labelled[slot.name if slot else name] = list(dict.fromkeys(spelled))
+    return labelled
+
+
+def _rows(
+    records: Sequence[Record], labels: Sequence[Labelled], ledger: Ledger, layout: Layout
+) -> Iterator[dict[str, Any]]:
+    beliefs = [record.after.beliefs[layout.track] for record in records]
+    for name in dict.fromkeys([*layout.slots, *(name for label in labels for name in label)]):
+        slot = layout.slots.get(name)
+        marginals = [held(belief, name) if slot else {} for belief in beliefs]
+        values: dict[str, None] = {}
+        for marginal, label in zip(marginals, labels, strict=True):
+            ranked = enumerate(marginal.items())
+            values |= {v: None for at, (v, p) in ranked if p >= (_LIKELY if at < _TOP else 0.5)}
+            # Of the spellings that count as right, one will do where the tracker has none.
+            right = label.get(name, [])
+            known = [value for value in right if value in values or (slot and slot.many)]
+            values |= dict.fromkeys(known or right[:1])
+        for value in values:
+            course = [belief.probability({name: value}) if slot else 0.0 for belief in beliefs]
+            yield {
+                "track": layout.track,
+                "slot": name,
+                "value": value,
+                # Only a true zero reads as one, since that is where an account begins.
+                "p": [p and max(round(p, 4), 0.0001) for p in course],
+                "labelled": [int(value in label.get(name, ())) for label in labels],
+                "parts": [_parts(ledger.parts(record, name, value)) for record in records],
+            }
+
+
+def _parts(parts: Sequence[Part]) -> list[dict[str, Any]]:
+    shown = [part for part in parts[:_PARTS] if abs(part.amount) >= _SMALL]
+    entries: list[dict[str, Any]] = [
+        {
+            "amount": round(part.amount, 4),
+            "headline": part.headline(),
+            "details": list(part.details()),
+            "picks": [
+                {
+                    "text": str(pick),
+                    "words": [[w, round(a, 2)] for w, a in pick.suggestion.attention],
+                }
+                for pick in part.picks
+            ],
+        }
+        for part in shown
+    ]
+    if rest := parts[len(shown) :]:
+        amount = round(sum(part.amount for part in rest), 4)
+        entries.append({"amount": amount, "folded": len(rest)})
+    return entries

@@ -1,0 +1,124 @@
+"""Adds the dialogs' findings up into the data of the page."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from rulekit.evaluation.scores import Scores
+from rulekit.explain.parts import Citation
+from rulekit.language import syntax
+from rulekit.language.printer import show
+from rulekit.report.mistakes import KINDS
+from rulekit.report.survey import Findings
+from rulekit.tracker.tracker import Tracker
+
+_CONFUSIONS = 8
+
+
+class Summary:
+    """Counts every dialog, and keeps the first `most` for the browser."""
+
+    def __init__(self, tracker: Tracker, scores: Scores, most: int) -> None:
+        self._tracker, self.scores, self._most = tracker, scores, most
+        self.dialogs = self.turns = 0
+        self.listed: list[dict[str, Any]] = []
+        self._kinds = Counter[tuple[str, str]]()
+        self._confusions = Counter[tuple[str, str, str | None, str | None]]()
+        self._fired, self._helped, self._hurt = Counter[str](), Counter[str](), Counter[str]()
+        self._needed: set[str] = set()
+
+    def add(self, found: Findings) -> None:
+        """Count one more dialog."""
+        self.dialogs += 1
+        self.turns += found.turns
+        self.scores.simulated |= found.simulated
+        self.scores.notices.add(found.notices)
+        if found.tally:
+            self.scores.add(found.tally)
+        # Each mark leads from a figure on the page to the turns behind it.
+        marks: dict[str, list[int]] = {"wrong": found.wrong}
+        for m in found.mistakes:
+            self._kinds[m.track, m.kind] += 1
+            self._confusions[m.track, m.slot, m.expected, m.believed] += 1
+            for mark in f"kind {m.track} {m.kind}", _mark(m.track, m.slot, m.expected, m.believed):
+                if m.turn not in marks.setdefault(mark, []):
+                    marks[mark].append(m.turn)
+        for name, turns in found.fired.items():
+            self._fired[name] += len(turns)
+            marks[f"fired {name}"] = turns
+        for name, effect in found.effects.items():
+            if effect is None:
+                self._needed.add(name)
+                continue
+            self._helped[name] += len(effect.helped)
+            self._hurt[name] += len(effect.hurt)
+            marks |= {f"helped {name}": effect.helped, f"hurt {name}": effect.hurt}
+        if len(self.listed) < self._most:
+            self.listed.append(
+                {
+                    "id": found.id,
+                    "turns": found.turns,
+                    "scored": found.tally is not None,
+                    "marks": {mark: turns for mark, turns in marks.items() if turns},
+                    "values": found.values,
+                    "story": found.story,
+                }
+            )
+
+    def as_data(self) -> dict[str, Any]:
+        """What the page's scripts read."""
+        program, scores = self._tracker.program, self.scores
+        return {
+            "name": program.name,
+            "title": program.title,
+            "dataset": scores.dataset,
+            "simulated": scores.simulated,
+            "size": {"dialogs": self.dialogs, "turns": self.turns, "scored": scores.dialogs},
+            "warnings": list(scores.notices.warnings()),
+            "kinds": KINDS,
+            "tracks": [self._track(track) for track in scores.tracks],
+            "rules": list(self._rules()),
+            "dialogs": self.listed,
+        }
+
+    def _track(self, track: str) -> dict[str, Any]:
+        scores = self.scores
+        kinds = [(kind, n) for (name, kind), n in self._kinds.most_common() if name == track]
+        confusions = [(key, n) for key, n in self._confusions.most_common() if key[0] == track]
+        return {
+            "name": track,
+            "figures": scores.figures(track),
+            "groups": [[group, scores.figures(track, group)] for group in scores.groups(track)],
+            "calibration": scores.calibration(track),
+            "kinds": [{"kind": k, "count": n, "mark": f"kind {track} {k}"} for k, n in kinds],
+            "confusions": [
+                {
+                    "slot": key[1],
+                    "expected": key[2],
+                    "believed": key[3],
+                    "count": n,
+                    "mark": _mark(*key),
+                }
+                for key, n in confusions[:_CONFUSIONS]
+            ],
+        }
+
+    def _rules(self) -> Iterator[dict[str, Any]]:
+        program = self._tracker.program
+        for name, node in program.switches.items():
+            tracks = [t.name for t in program.tracks.values() if node in t.rules]
+            measured = bool(self.scores.tracks) and name not in self._needed
+            yield {
+                "name": name,
+                "scope": ", ".join(tracks) if isinstance(node, syntax.Rule) else "rewrite",
+                "place": Citation.of(name, node.place).place,
+                "text": show(node),
+                "off": name in self._tracker.disabled,
+                "fired": self._fired[name],
+                "helped": self._helped[name] if measured else None,
+                "hurt": self._hurt[name] if measured else None,
+            }
+
+
+def _mark(*confusion: str | None) -> str:
+    return f"confusion {confusion!r}"

@@ -1,0 +1,131 @@
+"""All that the report learns from one dialog."""
+
+import base64
+import json
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import attrs
+
+from rulekit.diagnostics import RulekitError
+from rulekit.engine.memo import Memo
+from rulekit.evaluation.feed import Feed
+from rulekit.evaluation.notices import Found, notices_in
+from rulekit.evaluation.protocols import Protocol
+from rulekit.evaluation.scores import Tally, tally
+from rulekit.evaluation.verdict import Verdict
+from rulekit.explain.ledger import Ledger
+from rulekit.explain.replay import Record, replay
+from rulekit.language import syntax
+from rulekit.model.dialog import Dialog
+from rulekit.report.mistakes import Mistake, mistakes_in
+from rulekit.report.story import story_of
+from rulekit.tracker.tracker import Tracker
+
+
+class Effect(NamedTuple):
+    """The turns that are right with a rule and wrong without it, and the other way round."""
+
+    helped: list[int]
+    hurt: list[int]
+
+
+class Findings(NamedTuple):
+    """One dialog's part of the report."""
+
+    id: str
+    turns: int
+    simulated: bool
+    notices: Found
+    tally: Tally | None
+    wrong: list[int]
+    """The turns with a mistake in any track."""
+    mistakes: list[Mistake]
+    fired: dict[str, list[int]]
+    """The turns in which each rule or rewrite did something."""
+    effects: dict[str, Effect | None]
+    """`None` where the tracker fails without it."""
+    values: list[str]
+    """What a search finds the dialog by."""
+    story: str
+    """Packed JSON, which the page unpacks only when the dialog is opened."""
+
+
+@attrs.frozen
+class Survey:
+    """The job that is done for each dialog."""
+
+    tracker: Tracker
+    feed: Feed
+    protocol: Protocol | None
+    """`None` if the tracker has no track that labels speak of."""
+    labels: bool = True
+    words: bool = True
+
+    @cached_property
+    def _ledgers(self) -> dict[str, Ledger]:
+        return {track: Ledger(self.tracker, track) for track in self.tracker.layouts}
+
+    @cached_property
+    def _without(self) -> Memo[str, Tracker]:
+        return Memo(lambda name: self.tracker.variant(self.tracker.settings.then(disable=[name])))
+
+    def __call__(self, dialog: Dialog) -> Findings:
+        tracker, turns = self.tracker, self.feed.turns(dialog)
+        records = replay(tracker, turns)
+        states = [record.after for record in records]
+        fired: dict[str, list[int]] = {}
+        for record in records:
+            for name in sorted(record.fired()):
+                fired.setdefault(name, []).append(record.number)
+
+        verdicts: list[Verdict] = []
+        effects = {}
+        if self.protocol and dialog.labels is not None:
+            truth = self.protocol.truth(dialog)
+            verdicts = self.protocol.verdicts(truth, states)
+            effects = {n: self._effect(self.protocol, n, records, truth, verdicts) for n in fired}
+        scored: dict[int, dict[str, bool]] = {}
+        for verdict in verdicts:
+            tracks = scored.setdefault(verdict.turn, {})
+            tracks[verdict.track] = tracks.get(verdict.track, True) and verdict.right
+        mistakes = [m for v in verdicts for m in mistakes_in(v, records, tracker.ontology)]
+
+        story = story_of(records, dialog.labels, scored, mistakes, self._ledgers, tracker.ontology)
+        packed = zlib.compress(json.dumps(story, separators=(",", ":")).encode())
+        return Findings(
+            id=dialog.id,
+            turns=len(records),
+            simulated="simulated" in dialog.about,
+            notices=notices_in(dialog.id, turns, states, tracker.reads_words),
+            tally=tally(verdicts) if verdicts else None,
+            wrong=[turn for turn, tracks in sorted(scored.items()) if not all(tracks.values())],
+            mistakes=mistakes,
+            fired=fired,
+            effects=effects,
+            values=sorted({row["value"] for row in story["rows"]}),
+            story=base64.b64encode(packed).decode(),
+        )
+
+    def _effect(
+        self,
+        protocol: Protocol,
+        name: str,
+        records: Sequence[Record],
+        truth: Sequence[Any],
+        verdicts: Sequence[Verdict],
+    ) -> Effect | None:
+        # Scorers see what rewrites make of a turn, so only for a rule do their answers stand.
+        is_rule = isinstance(self.tracker.program.switches[name], syntax.Rule)
+        turns = [record.scored() if is_rule else record.turn for record in records]
+        try:
+            others = protocol.verdicts(truth, list(self._without[name].track(turns)))
+        except RulekitError:
+            return None
+        pairs = list(zip(verdicts, others, strict=True))
+        return Effect(
+            sorted({on.turn for on, off in pairs if on.right and not off.right}),
+            sorted({on.turn for on, off in pairs if off.right and not on.right}),
+        )
