@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from rulekit import limits
 from rulekit.diagnostics import Diagnostic, Place, RulekitError, did_you_mean
 from rulekit.language.tokens import plain_lines
-
-_MOST = 100
-"""Past so many diagnostics, the input is more likely no rule file than a faulty one."""
 
 
 class Findings:
@@ -36,7 +34,7 @@ class Findings:
     @property
     def full(self) -> bool:
         """Whether no more errors are taken."""
-        return self._errors >= _MOST
+        return self._errors >= limits.DIAGNOSTICS
 
     def error(
         self, code: str, message: str, place: Place, hint: str | None = None, word: str = ""

@@ -73,7 +73,9 @@ class _Linker:
         for line in self._once(tree.statements, syntax.Scores, "rescale or keep scores"):
             self._rescale = line.rescale
         for line in self._once(tree.statements, syntax.OntologyLine, "ontology"):
-            self._ontology = line
+            # A bundled file names an ontology for its own tests, not for those who use it.
+            if not (above and source.bundled):
+                self._ontology = line
         return tree
 
     def _use(self, use: syntax.Use, chain: tuple[Source, ...]) -> None:
@@ -178,12 +180,12 @@ class _Linker:
                     "unknown-track", "track", extend.track, self._tracks, extend.place
                 )
         for name, rule in self._switches.items():
-            outside = isinstance(rule, syntax.Rule) and self._homes[name] is None
-            if isinstance(rule, syntax.Rule) and outside and not self._findings.skipped:
-                if rule.conclusion.slot is not None or rule.afterwards:
-                    message = "only a plain rule that forgets everything may stand outside a track"
-                    hint = "move it above its track's 'end', or into: extend TRACK … end"
-                    self._findings.error("rule-outside-track", message, rule.place, hint)
+            if isinstance(rule, syntax.Rewrite) or self._homes[name] or self._findings.skipped:
+                continue
+            if rule.conclusion.slot is not None or rule.afterwards:
+                message = "only a plain rule that forgets everything may stand outside a track"
+                hint = "move it above its track's 'end', or into: extend TRACK … end"
+                self._findings.error("rule-outside-track", message, rule.place, hint)
         tracks = {name: self._track(track) for name, track in self._tracks.items()}
         return Program(
             name=tree.name,

@@ -66,7 +66,7 @@ def turn_of(script: syntax.TurnScript, variables: Variables = EMPTY) -> Turn:
         system=_acts(script.system, variables),
         user=_hypotheses(script.user, variables),
         words=_utterances(script.words, variables),
-        context=dict(_pair(pair, variables) for pair in script.context),
+        context=_context(script.context, variables),
         suggestions=suggestions,
     )
 
@@ -147,6 +147,15 @@ def _score(score: syntax.Number | syntax.Variable | None, variables: Variables) 
 def _pair(pair: syntax.Argument, variables: Variables) -> tuple[str, str]:
     assert pair.value is not None
     return _text(pair.slot, variables), _text(pair.value, variables)
+
+
+def _context(pairs: Iterable[syntax.Argument], variables: Variables) -> dict[str, str]:
+    context: dict[str, str] = {}
+    for pair in pairs:
+        key, value = _pair(pair, variables)
+        if context.setdefault(key, value) != value and isinstance(pair.slot, syntax.Text):
+            raise error("bad-turn", f"the context has '{key}' already", pair.place, "drop one")
+    return context
 
 
 def _acts(patterns: Iterable[syntax.ActPattern], variables: Variables) -> frozenset[Act]:

@@ -85,7 +85,7 @@ def _closest(token: Token, words: set[str], following: Token) -> str | None:
     typed = token.lower()
     if _OTHER_WORDS.get(typed) in words and typed not in words:
         return _OTHER_WORDS[typed]
-    if following == "(":
+    if following == "(" or typed in spellings().values():
         return typed if typed in words else None
     distances = sorted((OSA.distance(typed, word), word) for word in words if word.isalpha())
     reach = 0 if len(typed) < 3 else 1 if len(typed) < 6 else 2
@@ -125,8 +125,11 @@ def _in_context(
         return slip(f"a condition is missing after '{before}'", "add one", previous)
     if token == "and" and "with" in words:
         return slip("a rule has one conclusion", "write a second rule with the same 'when'")
-    if token == "if" and "(" in words:
-        return slip("an 'if' inside an expression takes parentheses", "write (if … then … else …)")
+    if token == "and" and "at" in words:
+        return slip("'and' does not join the acts of a turn", "write a comma", repair=",")
+    if previous == "if" and previous.type == "NAME":
+        message = "an 'if' inside an expression takes parentheses"
+        return slip(message, "write (if … then … else …)", previous)
     if token in _TRACK_ONLY and "$END" in accepted:
         return slip(f"'{token}' stands outside any track", "move it into a track or an 'extend'")
     if token in ("expect", "end") and "pretend" in words:

@@ -1,15 +1,17 @@
-"""The syntax tree of a rule file. Two trees are equal if they mean the same, wherever they stand."""
+"""The syntax tree of a rule file. Two trees that mean the same are equal, wherever they stand."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import attrs
 
 from rulekit.diagnostics import NOWHERE, Place
 from rulekit.model.belief import Kind
-from rulekit.model.trace import Effect
+
+if TYPE_CHECKING:  # A check has no use for the trace events, and each class costs time to make.
+    from rulekit.model.trace import Effect
 
 Speaker = Literal["user", "system"]
 RivalPolicy = Literal["split evenly", "ignore"]
@@ -24,8 +26,8 @@ class Node:
 
     def children(self) -> Iterator[Node]:
         """The nodes directly inside this one."""
-        for field in attrs.fields(type(self)):
-            value = getattr(self, field.name)
+        for field in self.__match_args__:
+            value = getattr(self, field)
             for item in value if isinstance(value, tuple) else (value,):
                 if isinstance(item, Node):
                     yield item
@@ -429,7 +431,7 @@ class Extend(Node):
 
 @attrs.frozen
 class Parameter(Node):
-    """`parameter floor = 0.01 between 0 and 1`. With `above 0` it has a `low` that it must exceed."""
+    """`parameter floor = 0.01 between 0 and 1`. With `above 0` it has only a `low`, to exceed."""
 
     name: str
     value: Number

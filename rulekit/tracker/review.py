@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rulekit.diagnostics import Diagnostic, RulekitError
-from rulekit.language.checks import acts, reachability, relations, unused, vocabulary
+from rulekit.language.checks import acts, reachability, relations, spelling, unused, vocabulary
 from rulekit.language.findings import Findings
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology
@@ -33,6 +33,8 @@ def review(
         findings.include(problem)
     relations.check(program, ontology, findings)
     vocabulary.check(program, ontology, findings)
+    if ontology:
+        spelling.check(program, ontology, findings)
     if sound:
         reachability.check(program, findings)
         if not any(found.code == "unknown-define" for found in findings.diagnostics()):

@@ -27,13 +27,15 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
 
 def check(program: Program, findings: Findings) -> None:
     """Report the numbers that are out of bounds before any turn is seen."""
-    for parameter in program.parameters.values():
-        _check_value(parameter, parameter.value, findings)
+    values = {
+        name: parameter.value.value
+        for name, parameter in program.parameters.items()
+        if _check_value(parameter, parameter.value, findings)
+    }
     for line in every(syntax.Set, scripts(program)):
         if line.name in program.parameters:
             _check_value(program.parameters[line.name], line.value, findings)
 
-    values = {name: parameter.value.value for name, parameter in program.parameters.items()}
     chancy = (
         n for n in inside(behaviour(program)) if isinstance(n, syntax.Conclusion | syntax.Case)
     )
@@ -66,7 +68,7 @@ def constant(expression: syntax.Node, parameters: Mapping[str, float]) -> float 
     return None
 
 
-def _check_value(parameter: syntax.Parameter, value: syntax.Number, findings: Findings) -> None:
+def _check_value(parameter: syntax.Parameter, value: syntax.Number, findings: Findings) -> bool:
     name, low, high = parameter.name, parameter.low, parameter.high
     if infinite := [n for n in (value, low, high) if n and not math.isfinite(n.value)]:
         message = f"a number is needed, but {infinite[0].text} is too large"
@@ -78,3 +80,6 @@ def _check_value(parameter: syntax.Parameter, value: syntax.Number, findings: Fi
         need = f"between {low.text} and {high.text}" if high else f"above {low.text}"
         message = f"parameter '{name}' must be {need}, not {value.text}"
         findings.error("out-of-bounds", message, value.place, "change the value or the bounds")
+    else:
+        return True
+    return False

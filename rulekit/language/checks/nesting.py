@@ -12,7 +12,6 @@ from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 
 _LEVELS = syntax.Not | syntax.ExactlyOne | syntax.Operation | syntax.Conditional
-_WRITTEN_OUT = limits.CONDITIONS**2
 
 
 def check(program: Program, findings: Findings) -> Program:
@@ -83,8 +82,8 @@ def _too_large(
         size += sum(sizes.get(callee, 0) for callee in calls[name])
         if levels > limits.NESTING:
             excess = f"is nested more than {limits.NESTING} levels deep"
-        elif size > _WRITTEN_OUT:
-            excess = f"has more than {_WRITTEN_OUT:,} conditions"
+        elif size > limits.DEFINE_CONDITIONS:
+            excess = f"has more than {limits.DEFINE_CONDITIONS:,} conditions"
         else:
             depths[name], sizes[name] = levels, size
             continue

@@ -7,7 +7,7 @@ from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 from rulekit.model.ontology import Ontology
 
-BUILT_IN = {"domain": 2, "allows": 2}
+BUILT_IN = {"domain": 2, "allows": 2, "many": 1}
 
 
 def arities(program: Program) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """`_` and `unknown` stand only where they mean something."""
 
 from collections.abc import Iterable
+from unicodedata import category
 
 from rulekit.language import syntax
 from rulekit.language.checks.sites import behaviour, every, inside, scripts
@@ -10,8 +11,7 @@ from rulekit.language.program import Program
 _FOR_UNKNOWN: dict[type, str] = {
     syntax.Conclusion: "to make a slot unknown, write: forget SLOT",
     syntax.Case: "to make the slot unknown, write: forget",
-    syntax.Suggests: "write: not SCORER suggests SLOT = _",
-    syntax.Compare: "a variable never holds it; test 'TRACK had SLOT = unknown' or 'current is unknown'",
+    syntax.Compare: "no variable holds it; test 'TRACK had SLOT = unknown' or 'current is unknown'",
 }
 
 
@@ -20,7 +20,7 @@ def check(program: Program, findings: Findings) -> None:
     wheres = [condition for script in program.properties for condition in script.where]
     for node in inside([*behaviour(program), *wheres, *program.facts]):
         for child in node.children():
-            testable = isinstance(node, syntax.Believes | syntax.CurrentIs)
+            testable = isinstance(node, syntax.Believes | syntax.Suggests | syntax.CurrentIs)
             if isinstance(child, syntax.Unknown) and not testable:
                 hint = _FOR_UNKNOWN.get(type(node), 'for the text, write "unknown"')
                 message = "'unknown' is the absence of a value, and a value is needed here"
@@ -34,7 +34,7 @@ def check(program: Program, findings: Findings) -> None:
                 _no_wildcard(acts, findings)
             case syntax.Fact(arguments=row) if set(row) != {syntax.Wildcard()}:
                 _no_wildcard(row, findings)
-            case syntax.Mentions(phrase) if not any(map(str.isalnum, phrase)):
+            case syntax.Mentions(phrase) if all(category(c)[0] in "CPZ" for c in phrase):
                 message = "this phrase has no word to look for"
                 findings.error("value-needed", message, node.place, 'write one: "no thanks"')
     _no_wildcard(every(syntax.Expect, scripts(program)), findings)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from rulekit.diagnostics import did_you_mean
+from rulekit.diagnostics import Place, did_you_mean
 from rulekit.language import syntax
 from rulekit.language.binding import Names, Plan, Planner, pick_of, variables
 from rulekit.language.checks.sites import every, pair_of, rules
@@ -55,7 +55,7 @@ def lacks_dollar(name: str, owner: syntax.Node) -> syntax.Node | None:
 
 
 class _RememberingPlanner(Planner):
-    """The planner retries what is stuck after each step, which nested would take exponential time."""
+    """A planner retries what is stuck after each step. Nested, that takes exponential time."""
 
     def __init__(self, program: Program) -> None:
         super().__init__(program.defines, program.scorers)
@@ -76,6 +76,7 @@ class _Checker:
         self._defines = program.defines
         self._planner = _RememberingPlanner(program)
         self._findings = findings
+        self._reported: set[tuple[Place, str]] = set()
 
     def check(
         self,
@@ -106,8 +107,9 @@ class _Checker:
         """Report each variable of these nodes that is not bound, once."""
         unbound = [v for v in every(syntax.Variable, nodes) if v.name not in bound]
         for name, variable in {v.name: v for v in reversed(unbound)}.items():
-            if self._findings.full:
-                return
+            if self._findings.full or ((owner or variable).place, name) in self._reported:
+                continue
+            self._reported.add(((owner or variable).place, name))
             if owner and (word := lacks_dollar(name, owner)):
                 message = f"'{name}' lacks its $, so nothing gives ${name} a value"
                 self._findings.error("missing-dollar", message, word.place, f"write ${name}")

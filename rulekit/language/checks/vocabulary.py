@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rulekit.diagnostics import did_you_mean
 from rulekit.language import syntax
 from rulekit.language.checks.expressions import is_number
+from rulekit.language.checks.relations import BUILT_IN
 from rulekit.language.checks.sites import every, pair_of, scripts
 from rulekit.language.findings import Findings
 from rulekit.language.layout import layout_of, needs_ontology
@@ -23,6 +24,8 @@ class _Miss(NamedTuple):
     message: str
     word: syntax.Text | syntax.Name
     known: Iterable[str]
+    doubtful: bool = False
+    """It may well be meant, so only `check` speaks of it, and only to warn."""
 
 
 def warn(program: Program, ontology: Ontology, findings: Findings) -> None:
@@ -36,7 +39,7 @@ def check(program: Program, ontology: Ontology | None, findings: Findings) -> No
     _report([*vocabulary.in_rules(), *vocabulary.in_scripts()], program, findings, strict=True)
 
 
-def known_layouts(program: Program, ontology: Ontology | None) -> dict[str, Layout]:
+def _known_layouts(program: Program, ontology: Ontology | None) -> dict[str, Layout]:
     """The layout of each track that has one: with no ontology, of those that need none."""
     return {
         name: layout_of(track, ontology or Ontology(()))
@@ -47,13 +50,14 @@ def known_layouts(program: Program, ontology: Ontology | None) -> dict[str, Layo
 
 def _report(misses: Iterable[_Miss], program: Program, findings: Findings, strict: bool) -> None:
     warned = set()
-    for code, message, word, known in misses:
+    for code, message, word, known, doubtful in misses:
         source = program.source_of(word.place)
         if findings.full or word.text in findings.skipped:
             continue
         if strict and source is program.sources[0]:
-            findings.error(code, message, word.place, _hint(word.text, known))
-        elif not source.bundled and message not in warned:
+            severity: Literal["error", "warning"] = "warning" if doubtful else "error"
+            findings.report(severity, code, message, word.place, _hint(word.text, known))
+        elif not (source.bundled or doubtful or message in warned):
             warned.add(message)
             findings.warning(code, message, word.place, _hint(word.text, known))
 
@@ -67,7 +71,7 @@ class _Vocabulary:
         self._program = program
         self._ontology = ontology or Ontology(())
         self._has_ontology = ontology is not None
-        self._layouts = known_layouts(program, ontology)
+        self._layouts = _known_layouts(program, ontology)
         self._slots: dict[str, list[Slot]] = {}
         for slots in (self._ontology.slots, *(layout.slots for layout in self._layouts.values())):
             for slot in slots.values():
@@ -80,6 +84,13 @@ class _Vocabulary:
         names += [slot.text for slot, _ in consumed if isinstance(slot, syntax.Text)]
         self._names = {*names, *self._ontology.requestable}
         self._folded_names = set(map(fold, self._names))
+        # An act may carry more than slots: `select(domain = hotel)`, or `inform(city = rome)` where
+        # a fact says which slots take a city.
+        facts = self._ontology.facts
+        told = [*BUILT_IN, *facts, *(fact.name for fact in program.facts)]
+        told += [text.text for text in every(syntax.Text, program.facts)]
+        told += [text for rows in facts.values() for row in rows for text in row]
+        self._act_arguments = self._folded_names.union(map(fold, told))
 
     def in_rules(self) -> Iterator[_Miss]:
         program = self._program
@@ -113,11 +124,13 @@ class _Vocabulary:
             match node:
                 case syntax.ActPattern(arguments=pairs):
                     for pair in pairs:
-                        yield from self._anywhere(pair.slot, pair.value)
+                        misses = self._anywhere(pair.slot, pair.value, self._act_arguments)
+                        played = isinstance(owner, syntax.Test | syntax.Property)
+                        yield from _in_played_act(misses) if played else misses
                 case syntax.Suggests() | syntax.AnyValue():
-                    yield from self._anywhere(node.slot, node.value)
+                    yield from self._anywhere(node.slot, node.value, self._folded_names)
                 case syntax.Pretend(pick=pick) if pick:
-                    yield from self._anywhere(pick.slot, pick.value)
+                    yield from self._anywhere(pick.slot, pick.value, self._folded_names)
                 case syntax.Believes(track) if track in self._layouts:
                     yield from self._in_layout(self._layouts[track], node.slot, node.value)
                 case syntax.Expect(track, goal) if track in self._layouts:
@@ -155,11 +168,13 @@ class _Vocabulary:
             holder = "the ontology" if lacking else f"track '{layout.track}'"
             yield _Miss("unknown-slot", f"{holder} has no slot '{slot.text}'", slot, layout.slots)
 
-    def _anywhere(self, slot: syntax.Term, value: syntax.Term | None) -> Iterator[_Miss]:
+    def _anywhere(
+        self, slot: syntax.Term, value: syntax.Term | None, names: set[str]
+    ) -> Iterator[_Miss]:
         if not self._has_ontology or not isinstance(slot, syntax.Text):
             return
         name = fold(self._ontology.slot_name(slot.text) or slot.text)
-        if name not in self._folded_names:
+        if name not in names:
             yield _Miss(
                 "unknown-slot", f"the ontology has no slot '{slot.text}'", slot, self._names
             )
@@ -175,6 +190,17 @@ class _Vocabulary:
         if not any(slot.resolve(value.text) for slot in slots):
             known = (text for slot in slots for text in islice(slot.listed(), _CANDIDATES))
             yield _Miss("unknown-value", f"{holder} has no value '{value.text}'", value, known)
+
+
+def _in_played_act(misses: Iterable[_Miss]) -> Iterator[_Miss]:
+    """A test may show what a value outside the ontology does, so only a near miss is doubted."""
+    for miss in misses:
+        if miss.code != "unknown-value":
+            yield miss
+            continue
+        known = list(miss.known)
+        if _hint(miss.word.text, known).endswith("?") and not miss.word.text.isdecimal():
+            yield miss._replace(known=known, doubtful=True)
 
 
 def _folded(term: syntax.Term | None) -> str | None:
