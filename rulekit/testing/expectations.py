@@ -92,5 +92,5 @@ class Expectation:
         for slot in islice(slots, 8):
             values = islice(marginals.get(slot, {}).items(), 4)
             held = ", ".join(f"{spell(value)} at {p:.4g}" for value, p in values)
-            parts.append(f"{spell(slot)} = {held or 'unknown'}")
+            parts.append(f"{spell(slot)} = {held}" if held else f"no {spell(slot)}")
         return "; ".join(parts) or "nothing"

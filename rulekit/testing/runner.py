@@ -85,7 +85,7 @@ def configured(tracker: Tracker, block: syntax.Test | syntax.Property) -> Tracke
 
 
 def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> Result:
-    """Play from the start state. A turn that fails ends the test, and a missed `expect` does not."""
+    """Play from the start. A turn that fails ends the test, and a missed `expect` does not."""
     before = state = tracker.start()
     failures: list[Failure] = []
     fired: Counter[str] = Counter()
@@ -124,7 +124,7 @@ def run_test(tracker: Tracker, test: syntax.Test) -> Result:
 
 
 def never_fired(program: Program, results: Iterable[Result]) -> list[str]:
-    """The main file's rules and rewrites that no test fired. A file that it uses has its own tests."""
+    """The main file's rules and rewrites that no test fired. Files it uses have their own tests."""
     fired = {name for result in results for name in result.fired}
     own = (name for name, s in program.switches.items() if s.place.file == program.sources[0].name)
     return [name for name in own if name not in fired]

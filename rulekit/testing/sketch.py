@@ -67,6 +67,7 @@ class Sketcher:
         ]
         self.rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         self.rows["domain"] = [(s.name, s.domain) for s in ontology.slots.values() if s.domain]
+        self.rows["many"] = [(slot.name,) for slot in ontology.slots.values() if slot.many]
         for name, rows in ontology.facts.items():
             self.rows[name] += rows
         for fact in program.facts:

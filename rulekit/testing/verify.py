@@ -1,4 +1,4 @@
-"""Searches, with Hypothesis, for a dialog that breaks an invariant or one of a file's properties."""
+"""Searches, with Hypothesis, for a dialog that breaks an invariant or a property."""
 
 import contextlib
 from collections import Counter

@@ -133,7 +133,9 @@ def _ways(condition, scene, env, scope):
                 bind(value, v, bind(key, k, env, scope), scope) for k, v in scene.context.items()
             ]
         case syntax.InList(item, name):
-            return [bind(item, text, env, scope) for text in model.ontology.named_list(name)]
+            return [
+                bind(item, x, env, scope, model.slot_name) for x in model.ontology.named_list(name)
+            ]
         case syntax.Holds(name, terms):
             return _rows(name, terms, model, env, scope)
         case syntax.Believes() | syntax.Suggests():
@@ -165,19 +167,22 @@ def _passes(test, scene, env, scope):
 
 def _rows(name, terms, model, env, scope):
     slots = model.ontology.slots.values()
-    if name == "domain":
-        rows = [(slot.name, slot.domain) for slot in slots if slot.domain]
-    elif name == "allows":
+    if name == "allows":
         given = text_of(terms[1], env, scope)
-        rows = [
-            (s.name, v) for s in slots for v in ([given] if given else s.listed()) if s.resolve(v)
-        ]
-    else:
-        facts = (fact.arguments for fact in model.program.facts if fact.name == name)
-        rows = [[text_of(term, {}) for term in row] for row in facts]
-        rows = [row for row in (*rows, *model.ontology.facts.get(name, ())) if None not in row]
+        for slot in slots:
+            found = bind(terms[0], slot.name, env, scope, model.slot_name)
+            for value in filter(slot.resolve, [given] if given else slot.listed()):
+                yield bind(terms[1], value, found, scope)
+        return
+    written = (fact.arguments for fact in model.program.facts if fact.name == name)
+    rows = {
+        "domain": [(slot.name, slot.domain) for slot in slots if slot.domain],
+        "many": [(slot.name,) for slot in slots if slot.many],
+    }.get(
+        name, [*model.ontology.facts.get(name, ()), *([text_of(t, {}) for t in w] for w in written)]
+    )
     for row in rows:
-        found = env
+        found = None if None in row else env
         for term, text in zip(terms, row, strict=True):
             found = bind(term, text, found, scope)
         yield found
@@ -188,8 +193,9 @@ def _reads(condition, scene, env, scope):
         at_slot = bind(condition.slot, slot, env, scope, scene.model.slot_name)
         if at_slot is None:
             continue
+        spell = scene.model.speller(slot, getattr(condition, "track", None))
         for value, reports in read().items() or [(None, {})]:
-            found = bind(condition.value, value, at_slot, scope, scene.model.speller(slot))
+            found = bind(condition.value, value, at_slot, scope, spell)
             if found is not None and isinstance(condition, syntax.Suggests):
                 found = {**found, (scope, f"{condition.scorer} suggests"): reports}
             yield found

@@ -42,8 +42,8 @@ class Model:
     def slot_name(self, text):
         return self.ontology.slot_name(text) or text
 
-    def speller(self, slot):
-        known = self.ontology.slots.get(slot)
+    def speller(self, slot, track=None):
+        known = (self.layouts[track] if track else self.ontology).slots.get(slot)
         return lambda text: (known and known.resolve(text)) or text
 
     def start(self):
@@ -189,10 +189,11 @@ class Update:
     # By cases
 
     def moved(self, world, evidence, slot, current, member=None, afterwards=False):
-        if afterwards and not tossed(world, evidence, slot):
+        pieces = tossed(world, evidence, slot, member)
+        if afterwards and not pieces:
             return current
         key = (slot, member, afterwards)
-        options = outcomes(self.track, tossed(world, evidence, slot, member), [current])
+        options = outcomes(self.track, pieces, [current])
         outcome = options[world.choose(key, [(at, 1 / len(options)) for at in range(len(options))])]
         if member and not current and not outcome.supported:
             return None

@@ -75,7 +75,7 @@ def make_turn(dice, ontology):
         system=some(system_act, 0, 1, 1, 2),
         user=some(lambda: Hypothesis(some(user_act, 1, 2, 2, 3, 0), pick(*SCORES)), 1, 2, 2, 3, 0),
         words=some(wording, 0, 1, 2),
-        context=pick({}, {"mood": "calm"}, {"mood": "calm", "city": "rome"}),
+        context=pick({}, {"mood": "calm"}, {"mood": "calm", "city": pick("rome", "new york")}),
         suggestions={"words": suggestions(), "sounds": suggestions()},
     )
 

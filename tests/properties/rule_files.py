@@ -32,6 +32,7 @@ define asked($s):
   when system says request($s)
   or when exactly one system says offer($s = _)
 
+define sole($s, $v): when exactly one user says inform($s = $v)
 define other($a, $b): when $a != $b
 define heard($s, $v): when words suggests $s = $v and not named($s, $v)
 """
@@ -90,6 +91,8 @@ class Writer:
             del tenses[name]
             self.tracks[name] = Track(name, kind, update, tenses)
         parts = ['language 1\ntracker made-up "Written by chance"', PREAMBLE]
+        if self.one_in(12):
+            parts.append('use "baselines/common"')
         parts += self.pick([], ["rescale scores"], ["keep scores"])
         parts += self.some(self.rewrite, 0, 1, 2, 3)
         parts += [self.track(track) for track in self.pick(list, reversed)(self.tracks.values())]
@@ -171,8 +174,8 @@ class Writer:
         optional = not effect and self.one_in(10)
         notes = ["note", "note slot"] * (track.update != "cases")
         effect = effect or pick("support", "oppose", "support", "oppose", "forget", *notes)
-        slot = pick("$slot", "$slot", "$slot", "city", "extras")
-        value = pick("$value", "$value", "$value", "rome")
+        slot = pick("$slot", "$slot", "$slot", "$slot", "city", pick("extras", "Town"))
+        value = pick("$value", "$value", "$value", "$value", "rome", pick("Roma", '"NEW YORK"'))
         target = Target(track, track.own_slot or slot, afterwards)
         then = f"{effect.split()[0]} {target.slot}"
         if effect not in ("forget", "note slot"):
@@ -180,11 +183,8 @@ class Writer:
         elif effect == "forget" and self.one_in(4):
             then, target = "forget everything", target._replace(slot=None)
         clauses = self.some(lambda: self.clause(target, slot, value), 1, 1, 1, 2)
-        if not effect.startswith("note"):
-            reported = all(c.startswith("words suggests") for c in clauses)
-            then += self.chance(
-                "user.score", "1 / user.rank", *["1 - words.entropy"] * 3 * reported
-            )
+        reported = all(c.startswith("words sug") and c.count("words sug") == 1 for c in clauses)
+        then += self.chance("user.score", "2 / user.rank", *["1 - words.entropy"] * 3 * reported)
         head = f"{'optional ' * optional}{'afterwards ' * afterwards}rule {name or self.name()}:"
         return f"{head}\n    when " + "\n    or when ".join(clauses) + f"\n    then {then}"
 
@@ -210,6 +210,9 @@ class Writer:
             pick(
                 f"{pick('near', 'kind')}({slot}, {value})",
                 f"context has {pair}",
+                f"sole({slot}, {value})",
+                f"user says tell({slot} = _) and system says offer(_ = {value})",
+                f"exactly one words suggests {pair} and {anywhere}",
                 f"asked({slot}) and allows({slot}, {value})",
                 f"user says inform(_ = {value}) and {anywhere}",
                 f"user says inform({pair}, hotel.city = _)",
@@ -251,8 +254,10 @@ class Writer:
             f'user mentions "{pick(*PHRASES)}"',
             "context has mood = calm",
             f"asked({slot})",
+            f"{pick('named', 'heard', 'sole')}({pick(slot, '_')}, {pick(value, '_')})",
+            f"context has {slot} = {value}",
             f"other({value}, rome)",
-            f"domain({slot}, hotel)",
+            pick(f"domain({slot}, hotel)", f"many({slot})"),
             f"allows({slot}, {value})",
             f"{slot} in requestable",
             f"sounds suggests {pick(slot, 'city')} = {pick(value, '_')}",
@@ -262,6 +267,9 @@ class Writer:
             "$value <= gain + 1" if value == "$value" else "user.rank < gain",
         )
         local = f"$x{self.dice.below(1000)}{len(self.switches)}"
+        if self.one_in(8):
+            counted = self.reading(target, slot) or f"sounds suggests {slot}"
+            return f"{pick('', 'not ')}exactly one {counted} = {local}"
         return pick(
             plain,
             f"not {plain}",
@@ -279,6 +287,7 @@ class Writer:
             "supported $new and not current opposed and $slot != city then become $new",
             "current is rome and not supported _ then keep",
             "supported dontcare then forget",
+            "current is $old and supported $new and $new = rome then become $old",
             "not supported _ then forget",
             *["current opposed then become dontcare", "current is unknown then become rome"]
             * (not a_set),
@@ -304,7 +313,7 @@ class Writer:
                 f"{a} / (1 + {b} ^ 2)" if depth == 1 else f"-{a}",
                 f"{pick('min', 'max')}({a}, {b})",
                 f"{pick('sigmoid', 'exp')}(min({a}, 2))",
-                f"log(1 + max({a}, 0))",
+                f"log({pick('1 + ', '1 + ', '')}max({a}, 0))",
                 f"(if {test} then {a} else {b})",
             )
 
@@ -329,7 +338,9 @@ class Writer:
         lines += pick([], [f"disable {self.switches[0]}"], ["set gain = 2"])
         if general:
             lines += ["for any city = $value", "for any score $p"]
-            lines += pick([], ["where $value != dontcare", "after any dialog"])
+            lines += pick(
+                [], ["for any $x in requestable", "where $value != $x", "after any dialog"]
+            )
         lines += pick([], ["system: offer(city = rome), repeat()", "context: mood = calm"])
         lines += pick([], ['words: "no" at 0.6 or "go" at 0.4', "pretend sounds suggests nothing"])
         lines += pick([], ["pretend words suggests city = rome at 0.5 with entropy = 0.3"])

@@ -1,0 +1,21 @@
+"""Conformance cases: small rule files on which the engine and the naive model once differed."""
+
+from pathlib import Path
+
+import pytest
+
+from rulekit.model.turn import Turn
+from rulekit.testing.runner import run_test, steps_of
+from rulekit.testing.subject import load_subject
+from tests.properties.compare import assert_equals_model
+
+CASES = sorted(Path(__file__).with_name("cases").glob("*.rules"))
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_case(path):
+    tracker = load_subject(path)
+    assert tracker.program.tests
+    for test in tracker.program.tests:
+        assert not run_test(tracker, test).failures
+        assert_equals_model(tracker, [step for step in steps_of(test) if isinstance(step, Turn)])

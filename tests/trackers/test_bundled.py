@@ -1,0 +1,50 @@
+"""Every rule file that ships is clean, formatted, tested and verified."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rulekit.tracker.sources import bundled_names, load_program
+
+ROOT = Path(__file__).parents[2]
+FILES = sorted(
+    path for folder in ("rules", "examples") for path in (ROOT / folder).rglob("*.rules")
+)
+
+each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: p.relative_to(ROOT).as_posix())
+
+
+@each_file
+def test_check_and_fmt_find_nothing(cli, path):
+    checked = cli("check", path)
+    assert (checked.status, checked.stderr) == (0, ""), checked.stderr
+    assert cli("fmt", "--check", path).status == 0, f"run: rulekit fmt {path}"
+
+
+@each_file
+def test_its_tests_pass(cli, path):
+    result = cli("test", path)
+    assert result.status == 0, result.stdout + result.stderr
+
+
+@each_file
+def test_a_short_verify_passes(cli, path):
+    result = cli("verify", path, "--examples", 12, "--json")
+    assert result.stdout, result.stderr
+    for found in json.loads(result.stdout)["properties"]:
+        assert found["passed"], f"{found['failures']}\n{found['test']}"
+        assert found["cases"], f"no case of {found['title']!r} was tried"
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_tracker_has_tests_and_properties(name):
+    program = load_program(name)
+    assert program.tests
+    assert program.properties
+
+
+@pytest.mark.parametrize("name", ["yarbus", "focus", "top-hyp", "hwu", "hwu-original"])
+def test_the_papers_trackers_have_three_tracks_and_test_every_rule(cli, name):
+    assert {"goal", "method", "requested"} <= load_program(name).tracks.keys()
+    assert json.loads(cli("test", name, "--json").stdout)["files"][0]["never_fired"] == []
