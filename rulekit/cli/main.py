@@ -1,5 +1,6 @@
 """Starts the command that was asked for, and turns its errors into messages."""
 
+import gc
 import importlib
 import io
 import os
@@ -78,6 +79,8 @@ def main() -> None:
     """The `rulekit` program."""
     # Being told to stop unwinds as Ctrl-C does, so that no half-written file stays behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Tracking makes many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

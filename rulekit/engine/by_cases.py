@@ -55,7 +55,9 @@ class CaseUpdate:
         tracer: Tracer | None,
     ) -> Belief:
         """The belief after this turn."""
-        touched = {slot for finding in findings for slot in finding.evidence.slots}
+        touched = {slot for evidence, _, _ in findings for slot in evidence.slots}
+        if self._quiet and not touched and not self._pruner.active:
+            return old
         guarded = self._transitions(sources) if sources is not EMPTY else self._plain
         turn = findings, sources, guarded, tracer
         pruner, observer = self._pruner, tracer.observer if tracer else None
@@ -85,8 +87,8 @@ class CaseUpdate:
         """The members of a set that may change."""
         named = {
             piece.value: None
-            for finding in findings
-            for piece in finding.evidence.slots.get(slot, ())
+            for evidence, _, _ in findings
+            for piece in evidence.slots.get(slot, ())
             if piece.value is None or piece.effect == "support" or piece.value in old
         }
         everyone = old if None in named or not self._quiet else ()
@@ -117,8 +119,8 @@ class CaseUpdate:
     def _reads_own_goal(self, findings: Sequence[Finding], slot: str, member: str) -> bool:
         return any(
             choice.source in (self._had, self._has) and choice.member is None
-            for finding in findings
-            for choice in choices_in(finding.evidence.on(slot, member))
+            for evidence, _, _ in findings
+            for choice in choices_in(evidence.on(slot, member))
         )
 
     def _move(
@@ -135,6 +137,9 @@ class CaseUpdate:
         branches: list[Branch] = []
         try:
             for evidence, p, reading in findings:
+                if evidence.plain and not tracer:
+                    branches.append((p, goals, self._plain_steps[evidence, part]))
+                    continue
                 for q, some, steps, later in self._branches(
                     part, goals, evidence, sources, guarded
                 ):
@@ -169,9 +174,6 @@ class CaseUpdate:
         guarded: Memo[_Key, Transition],
     ) -> Iterator[tuple[float, Goals, Steps, Pieces]]:
         """Each world in which the positions are independent, with its second pass."""
-        if evidence.plain:
-            yield 1.0, goals, self._plain_steps[evidence, part], ()
-            return
         pieces = evidence.over(part)
         for given, alike in _by_own_choices(self._had, part, goals, pieces).items():
             shared = shared_choices(given, lambda piece: (piece.slot, piece.afterwards))

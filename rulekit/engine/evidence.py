@@ -1,7 +1,6 @@
 """The third step of a turn: what one track's rules make of each reading."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from rulekit.engine.hearing import Heard, View, scene_of
 from rulekit.engine.memo import Memo
@@ -42,12 +41,11 @@ class Evidence:
         return tuple(piece for position in part for piece in self.on(*position))
 
 
-class Finding(NamedTuple):
-    """The evidence of one reading or, when nobody observes, of all that have the same."""
+Finding = tuple[Evidence, float, int]
+"""Evidence, its probability, and the number of its reading.
 
-    evidence: Evidence
-    probability: float
-    reading: int
+When nobody observes, the readings that have the same evidence are one finding.
+"""
 
 
 class Gatherer:
@@ -66,7 +64,9 @@ class Gatherer:
         self.uncertain = reads.tracks or bool(reads.scorers)
         self._system_part = Memo(reads.system_part)
         self._interned = Memo[tuple[Piece | Refusal, ...], Evidence](Evidence)
-        self._known = Memo[View, Evidence](lambda view: self._gather(view, None, EMPTY))
+        # Few hypotheses are new, and fewer are new in the acts that these rules read.
+        self._known = Memo[View, Evidence](self._narrowed)
+        self._known_narrowly = Memo[View, Evidence](lambda view: self._gather(view, None, EMPTY))
 
     def gather(self, heard: Heard, old: Belief, sources: Sources, merge: bool) -> list[Finding]:
         """The evidence of each reading."""
@@ -80,8 +80,11 @@ class Gatherer:
             if merge:
                 merged[evidence] = merged.get(evidence, 0.0) + p
             else:
-                findings.append(Finding(evidence, p, len(findings)))
-        return findings or [Finding(evidence, p, 0) for evidence, p in merged.items()]
+                findings.append((evidence, p, len(findings)))
+        return findings or [(evidence, p, 0) for evidence, p in merged.items()]
+
+    def _narrowed(self, view: View) -> Evidence:
+        return self._known_narrowly[view[0], self._reads.user_part(view[1]), *view[2:]]
 
     def _gather(self, view: View, old: Belief | None, sources: Sources) -> Evidence:
         scene = scene_of(view, self._parameters)

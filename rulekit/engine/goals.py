@@ -23,16 +23,20 @@ class TooManyGoals(Exception):
 
 def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals | None:
     """The new goals, less some below the floor. `None` if that leaves none that reaches it."""
-    parts = [goals for _, goals, _ in branches]
-    weeded = False
-    for index in sorted({index for _, _, steps in branches for index in steps}):
-        if floor and sum(map(len, parts)) > _FEW:
+    parts: list[Goals] = []
+    work: list[tuple[int, int, Transition]] = []
+    for number, (_, goals, steps) in enumerate(branches):
+        parts.append(goals)
+        for index, transition in steps.items():
+            work.append((index, number, transition))
+    weeded, at = False, -1
+    for index, number, transition in sorted(work):
+        if floor and index != at and sum(map(len, parts)) > _FEW:
             parts, weeded = _weed(branches, parts, index, floor), True
-        for number, (_, _, steps) in enumerate(branches):
-            if index in steps:
-                parts[number] = _step(parts[number], index, steps[index], most)
+        parts[number], at = _step(parts[number], index, transition, most), index
     result: dict[Values, float] = {}
-    for (weight, _, _), goals in zip(branches, parts, strict=True):
+    for number, goals in enumerate(parts):
+        weight = branches[number][0]
         for goal, p in goals.items():
             result[goal] = result.get(goal, 0.0) + weight * p
     if weeded and max(result.values(), default=0.0) < floor:
@@ -43,11 +47,12 @@ def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals |
 
 
 def _step(goals: Goals, index: int, transition: Transition, most: int) -> Goals:
-    moves, after = transition.moves, dict[Values, float]()
+    moves = transition.moves
+    after: dict[Values, float] = {}
     for goal, p in goals.items():
         current = goal[index]
         for value, q in moves[current]:
-            new = goal if value == current else (*goal[:index], value, *goal[index + 1 :])
+            new = goal if value == current else goal[:index] + (value,) + goal[index + 1 :]  # noqa: RUF005
             after[new] = after.get(new, 0.0) + p * q
         if len(after) > most:
             raise TooManyGoals

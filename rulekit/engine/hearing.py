@@ -44,7 +44,7 @@ def scene_of(view: View, parameters: Mapping[str, float]) -> Scene:
     """What conditions read, given a view."""
     system, user, phrases, context, standing = view
     numbers = {**parameters, SCORE: standing[0], RANK: standing[1]} if standing else parameters
-    return Scene(numbers, index_acts(system), index_acts(user), phrases, context)
+    return Scene(numbers, index_acts[system], index_acts[user], phrases, context)
 
 
 class Hearing:
@@ -143,9 +143,9 @@ class Hearing:
         if (total := sum(scores)) == math.inf:
             scores = [score / limits.HYPOTHESES for score in scores]
             total = sum(scores)
-        if total > 1 - _TOLERANCE or (self._rescale and total):
+        if total > 1 or (self._rescale and total):
             return [score / total for score in scores], 0.0
-        return scores, 1.0 - total
+        return scores, 1.0 - total if total < 1 - _TOLERANCE else 0.0
 
     def _phrase_odds(self, turn: Turn) -> Mapping[frozenset[str], float]:
         """The probability of each set of the rules' phrases that the words may have."""

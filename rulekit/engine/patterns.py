@@ -1,10 +1,11 @@
 """Compiles the terms and acts that rules write into functions that match or build them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rulekit import limits
 from rulekit.diagnostics import error
 from rulekit.engine.expressions import Bindings
+from rulekit.engine.memo import Memo
 from rulekit.engine.spelling import Spelling
 from rulekit.language import syntax
 from rulekit.model.act import Act, Argument, in_order
@@ -16,12 +17,15 @@ ActMatch = tuple[Bindings, tuple[Argument, ...]]
 ActIndex = Mapping[str, Sequence[Act]]
 
 
-def index_acts(acts: Iterable[Act]) -> ActIndex:
-    """The acts by name."""
+def _index(acts: frozenset[Act]) -> ActIndex:
     index: dict[str, list[Act]] = {}
     for act in in_order(acts):
         index.setdefault(act.name, []).append(act)
     return index
+
+
+index_acts = Memo(_index)
+"""The acts of a set, by name."""
 
 
 def matcher(term: syntax.Term) -> Matcher:

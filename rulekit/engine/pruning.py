@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rulekit import limits
 from rulekit.engine.goals import Goals
 from rulekit.model import trace
-from rulekit.model.belief import Distribution, Values, ranked
+from rulekit.model.belief import Distribution, ranked
 from rulekit.model.frozen import FrozenMap
 from rulekit.model.state import Notice
 
@@ -31,7 +31,9 @@ class Pruner:
     ) -> Distribution:
         """The goals that stay, scaled to 1. Beside them, `unheard` values may each have `share`."""
         floor = self.floor
-        kept: dict[Values, float] = {goal: p for goal, p in goals.items() if p >= floor}
+        kept = goals
+        if min(goals.values()) < floor:
+            kept = {goal: p for goal, p in goals.items() if p >= floor}
         rest = unheard * share if share >= floor else 0.0
         if not kept and not rest:
             most = limits.GOALS_WHEN_ALL_PRUNED
@@ -46,9 +48,10 @@ class Pruner:
         if observer and (len(kept) < len(goals) or total < 1 - 1e-12):
             observer(trace.Pruned(self._track, slots, total, self._threshold))
         if rest:  # A value that was dropped is listed, lest it take a share of the rest.
-            kept = dict.fromkeys(goals, 0.0) | kept
-        scaled = FrozenMap([(goal, p / total) for goal, p in kept.items()])
-        return Distribution(slots, scaled, rest / total)
+            kept = {**dict.fromkeys(goals, 0.0), **kept}
+        if total != 1:
+            kept = {goal: p / total for goal, p in kept.items()}
+        return Distribution(slots, FrozenMap(kept), rest / total)
 
     def members(
         self, slot: str, members: Mapping[str, float], observer: trace.Observer | None

@@ -32,7 +32,7 @@ class CompiledRewrite:
 
     def apply(self, acts: frozenset[Act], scene: Scene) -> frozenset[Act] | None:
         """The acts after this rewrite, or `None` to reuse the previous system turn."""
-        index = index_acts(acts)
+        index = index_acts[acts]
         setattr(scene, self.node.speaker, index)
         scene.tables.clear()
         result = {act for act in acts if act.name != self.act_name}

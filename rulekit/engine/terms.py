@@ -28,7 +28,7 @@ class SlotTerms:
     ) -> None:
         """`unheard` is how many listed values `old` leaves out, and the probability of each."""
         self._slot, self._old, self._share = slot, old, unheard[1]
-        self._findings = [finding for finding in findings if slot.name in finding.evidence.slots]
+        self._findings = [finding for finding in findings if slot.name in finding[0].slots]
         self._fuse = fuse
         self._rules = [(rule, evidence_term(rule)) for rule in formula.rules]
         self._scorers: list[tuple[str, Marginal]] = []

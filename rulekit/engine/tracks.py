@@ -62,8 +62,8 @@ class TrackRunner:
     ) -> Belief:
         """The belief after this turn."""
         findings = self._gatherer.gather(heard, old, sources, merge=observer is None)
-        for finding in findings:
-            for _, slot, value in finding.evidence.refusals:
+        for evidence, _, _ in findings:
+            for _, slot, value in evidence.refusals:
                 message = f"{spell(slot)} has no value {spell(value)}, so it was ignored"
                 notices.append(Notice("unknown-value", message))
         if observer is None:
