@@ -30,13 +30,13 @@ def parse_options(setup: ScorerSetup, shape: type[Parsed]) -> Parsed:
     known = [field.encode_name for field in msgspec.structs.fields(shape)]
     for name in setup.options:
         if name not in known:
-            message = f"scorer '{setup.name}' has no option '{name}'"
+            message = f"there is no option '{name}'"
             raise error("bad-option", message, hint=did_you_mean(name, known))
     try:
         return msgspec.convert(dict(setup.options), shape, strict=False)
     except msgspec.ValidationError as problem:
         cause, _, name = str(problem).partition(" - at `$.")
-        message = f"scorer '{setup.name}' cannot take this '{name.rstrip('`')}': {cause}"
+        message = f"the option '{name.rstrip('`')}' is wrong: {cause}"
         raise error("bad-option", message) from None
 
 
@@ -60,6 +60,14 @@ class Lesson:
     """Ready word vectors."""
     progress: Callable[[float, str], None] = _silence
     """Takes the share of the work that is done, and a few words on how it goes."""
+
+    def part(self, start: float, end: float, title: str = "") -> "Lesson":
+        """This lesson, for work that makes up the progress from `start` to `end`."""
+
+        def progress(share: float, note: str) -> None:
+            self.progress(start + share * (end - start), title + note)
+
+        return attrs.evolve(self, progress=progress)
 
     def with_dev(self, share: float = 0.1) -> "Lesson":
         """This lesson, with some training dialogs moved to `dev` if that is empty."""

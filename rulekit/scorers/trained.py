@@ -79,11 +79,11 @@ def load_scorer(kind: str, learner: Learner, setup: ScorerSetup) -> TrainedScore
     parse_options(setup, learner.Options)
     if setup.model is None:
         hint = f"make one with `rulekit train`, and give it with --scorer {setup.name}=MODEL_DIR"
-        raise error("no-model", f"scorer '{setup.name}' has no model", hint=hint)
+        raise error("no-model", "it has no model", hint=hint)
     folder = Path(setup.model)
     model = read_model(folder)
     if model.kind != kind:
-        message = f"scorer '{setup.name}' is of kind '{kind}', but this model is of '{model.kind}'"
+        message = f"it needs a model of kind '{kind}', and this one is '{model.kind}'"
         raise error("wrong-model", message, Place(str(folder)), f"train it with --kind {kind}")
     try:
         return scorer_of(model, learner, setup)

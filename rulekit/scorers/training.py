@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -58,11 +58,11 @@ def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
     folds = split(used, options.folds, lesson.seed) if options.folds > 1 else [frozenset()]
     members = []
     for number, held_out in enumerate(folds):
+        title = f"fold {number + 1} of {len(folds)}, " if held_out else ""
         part = attrs.evolve(
-            lesson,
+            lesson.part(number / len(folds), (number + 1) / len(folds), title),
             train=[example for example in lesson.train if example.dialog not in held_out],
             seed=lesson.seed * len(folds) + number,
-            progress=_fold_progress(lesson, number, len(folds)),
         )
         with repeatable(part.seed, part.device):
             members.append(Member(learner.train(part, options), held_out))
@@ -73,8 +73,3 @@ def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
         dialogs=ids,
         members=tuple(members),
     )
-
-
-def _fold_progress(lesson: Lesson, number: int, folds: int) -> Callable[[float, str], None]:
-    fold = f"fold {number + 1} of {folds}, " if folds > 1 else ""
-    return lambda share, note: lesson.progress((number + share) / folds, fold + note)

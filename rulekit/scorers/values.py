@@ -1,14 +1,16 @@
 """The values that a scorer of words can suggest for a slot, and how people may spell them."""
 
 from collections.abc import Iterator
+from typing import Final
 
-from rulekit import limits
 from rulekit.model.ontology import DONTCARE, Slot
+
+_FEW: Final = 1000
 
 
 def values_of(slot: Slot) -> list[str]:
     """The listed values. The numbers of a range count only if they are few."""
-    if len(slot.numbers or ()) <= limits.HYPOTHESES:
+    if len(slot.numbers or ()) <= _FEW:
         return list(slot.listed())
     return list(dict.fromkeys([*slot.values, *[DONTCARE] * slot.dontcare]))
 

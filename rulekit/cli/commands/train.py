@@ -1,0 +1,170 @@
+"""`rulekit train`: makes the model of one scorer, or of all that a tracker declares."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from rulekit.cli import options
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.corpora import open_corpus
+from rulekit.model.scorer import ScorerSetup
+from rulekit.scorers.kinds import LEARNERS, learner_of
+from rulekit.scorers.learner import Lesson, parse_options
+from rulekit.tracker.tracker import Tracker, build
+
+_PREPARER = "attention"
+"""Without `--for`, a model learns the turns and slots that this tracker gives its scorer."""
+
+
+@attrs.frozen
+class _Job:
+    kind: str
+    setup: ScorerSetup
+    folder: Path
+
+
+def _jobs(tracker: Tracker, output: Path, alone: str | None, given: dict[str, str]) -> list[_Job]:
+    """What to train: one model of the kind `alone`, or else each that the tracker declares."""
+    jobs = []
+    for name, line in tracker.program.scorers.items():
+        kind, setup = alone or line.kind, tracker.scorers.setup(name)
+        if alone or kind in LEARNERS:
+            setup = attrs.evolve(setup, options={**setup.options, **given})
+            with _within(Place() if alone else line.place):
+                parse_options(setup, learner_of(kind).Options)
+            jobs.append(_Job(kind, setup, output if alone else output / name))
+    if not jobs:
+        message = f"tracker '{tracker.program.name}' declares no scorer that can be trained"
+        raise error("nothing-to-train", message, hint=f"those are of kind {' or '.join(LEARNERS)}")
+    return jobs
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Callable[[float, str], None]]:
+    """A bar on a terminal, and a line for each tenth of the work in a log."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    logged = set()
+    with Progress(
+        *columns, console=console, disable=not console.is_terminal, transient=True
+    ) as bar:
+        task = bar.add_task(title, total=1)
+
+        def show(share: float, note: str) -> None:
+            bar.update(task, completed=share, description=f"{title}: {note}")
+            if bar.disable and int(share * 10) not in logged:
+                logged.add(int(share * 10))
+                print(f"{title}: {note}", file=sys.stderr)
+
+        yield show
+
+
+def _file(name: str, help: str) -> typer.models.OptionInfo:
+    return typer.Option(name, metavar="FILE", exists=True, dir_okay=False, help=help)  # type: ignore[no-any-return]
+
+
+def command(
+    data: options.Data,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="MODEL_DIR", help="The folder to write.")
+    ],
+    kind: Annotated[
+        str | None, typer.Option("--kind", metavar="KIND", help="attention (the default) or ngram.")
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option("--preset", metavar="NAME", help="default or paper.")
+    ] = None,
+    for_: Annotated[
+        str | None,
+        typer.Option("--for", metavar="RULES", help="Train each scorer of this tracker."),
+    ] = None,
+    dev: Annotated[
+        str | None,
+        typer.Option("--dev", metavar="DATA", help="Stop early on these, not on a tenth of DATA."),
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Train N networks, each less a fold.")
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The most passes over the data.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, max=2**32, help="One seed gives one model.")
+    ] = 0,
+    device: Annotated[
+        str, typer.Option("--device", metavar="NAME", help="A torch device, such as cuda.")
+    ] = "cpu",
+    text: Annotated[
+        list[Path] | None, _file("--text", "More text for the paper's word2vec. Repeatable.")
+    ] = None,
+    vectors: Annotated[
+        Path | None, _file("--vectors", "Word vectors for the paper's model, as text.")
+    ] = None,
+    ontology: options.OntologyFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train a scorer on labelled dialogs.
+
+    Give the result to any command with `--scorer NAME=MODEL_DIR` or, after `--for`, with
+    `--models MODEL_DIR`.
+    """
+    if for_ and (kind or preset):
+        raise error("bad-option", "with --for, the rule file gives each scorer's kind and preset")
+    corpus = open_corpus(data)
+    tracker = build(for_ or _PREPARER, ontology, data_ontology=corpus.ontology)
+    flags = {"preset": preset, "folds": folds, "epochs": epochs}
+    given = {name: str(value) for name, value in flags.items() if value is not None}
+    jobs = _jobs(tracker, output, None if for_ else kind or "attention", given)
+    if (text or vectors) and not any(job.setup.options.get("preset") == "paper" for job in jobs):
+        raise error("bad-option", "--text and --vectors serve only --preset paper")
+
+    # These need the extra, which `_jobs` has found to be there.
+    from rulekit.scorers.folder import check_replaceable, write_model
+    from rulekit.scorers.training import examples, train
+
+    for job in jobs:
+        check_replaceable(job.folder)
+    dialogs = list(corpus.dialogs())
+    dev_dialogs = list(open_corpus(dev).dialogs()) if dev else []
+    models, summary = [], []
+    for job in jobs:
+        with _within(Place(dev)):
+            dev_examples = examples(dev_dialogs, tracker, job.setup) if dev else []
+        with _within(Place(data)):
+            train_examples = examples(dialogs, tracker, job.setup)
+        with _progress(job.setup.name if for_ else job.kind) as progress:
+            lesson = Lesson(
+                setup=job.setup,
+                train=train_examples,
+                dev=dev_examples,
+                seed=seed,
+                device=device,
+                texts=tuple(text or ()),
+                vectors=vectors,
+                progress=progress,
+            )
+            models.append(model := train(job.kind, lesson, dialogs))
+        sizes = {"dialogs": len(model.dialogs), "turns": len(train_examples)}
+        summary.append({"folder": str(job.folder), "kind": job.kind, **sizes})
+    for job, model in zip(jobs, models, strict=True):  # Only now, so that a stop changes none.
+        write_model(job.folder, model)
+
+    line = "{folder}: {kind}, trained on {turns:,} turns of {dialogs:,} dialogs"
+    print(json.dumps(summary) if as_json else "\n".join(map(line.format_map, summary)))
+
+
+@contextmanager
+def _within(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except RulekitError as problem:
+        raise problem.within(place) from None

@@ -1,0 +1,1 @@
+"""The default model, which gives a probability to every value."""

@@ -1,0 +1,87 @@
+"""The default model as a scorer."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+import msgspec
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from rulekit.diagnostics import error
+from rulekit.model.scorer import ScorerSetup
+from rulekit.model.turn import Suggestion, Turn
+from rulekit.scorers.attention import batching
+from rulekit.scorers.attention.default.batches import batch_of, menu_of
+from rulekit.scorers.attention.default.features import Features, Reader, Vocabulary
+from rulekit.scorers.attention.default.network import Network, probabilities
+from rulekit.scorers.learner import Learned
+from rulekit.scorers.torch_runs import restore
+
+_SYSTEM: Final = "(system)"
+"""How attention to the system's turn is shown."""
+
+
+class Description(msgspec.Struct):
+    """What a model folder says of one network."""
+
+    width: int
+    vocabulary: Vocabulary
+
+
+class DefaultScorer(batching.NetworkScorer[Features]):
+    """Suggests every value that is at least as likely as the cutoff."""
+
+    def __init__(self, learned: Learned, setup: ScorerSetup, cutoff: float) -> None:
+        description = msgspec.convert(learned.description, Description)
+        known = description.vocabulary.slots
+        slots = {name: slot for name, slot in setup.slots.items() if name in known}
+        if not slots.keys() & setup.ontology.slots.keys():
+            message = f"this model knows no slot of the ontology, but only {', '.join(known)}"
+            raise error("wrong-model", message, hint="train one on dialogs of this ontology")
+        self._cutoff = cutoff
+        self._reader = Reader(description.vocabulary, slots)
+        network = Network(description.vocabulary, description.width)
+        restore(network, learned.tensors)
+        self._network = batching.for_scoring(network)
+        self._choices = network.choices(menu_of(self._reader))
+        self._name_of = self._choices.menu.name_of.tolist()
+
+    def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """By slot and value, each of length 1."""
+        names = self._choices.names.numpy()
+        return {key: names[self._name_of[v]] for key, v in self._reader.numbers.items()}
+
+    def _read(self, turn: Turn) -> Features:
+        return self._reader.read(turn)
+
+    def _picks(self, turns: Sequence[Features]) -> Iterator[list[Suggestion]]:
+        verdict = self._network(batch_of(turns, self._reader, torch.float64), self._choices)
+        chances = probabilities(verdict.odds, self._choices.menu).numpy()
+        odds, mention_odds, attention, cosines, nearness = (part.numpy() for part in verdict)
+        ends = np.cumsum([len(turn.mentions) for turn in turns])
+        for row, turn in enumerate(turns):
+            words, places = [_SYSTEM, *turn.words[1:]], len(turn.words)
+            own_odds = mention_odds[ends[row] - len(turn.mentions) : ends[row]]
+            mentions = list(zip(turn.mentions.tolist(), own_odds.tolist(), strict=True))
+            picks = []
+            for v in np.flatnonzero(chances[row] >= self._cutoff).tolist():
+                (s, value), name = self._reader.values[v], self._name_of[v]
+                # Each word is shown with the share of the value's odds that came from it.
+                weights = np.zeros(places)
+                for (mentioned, first, last), part in mentions:
+                    if mentioned == v:
+                        weights[first : last + 1] += part / odds[row, v] / (last + 1 - first)
+                near = attention[row, s, :places] * nearness[row, :places, name]
+                weights += max(1 - weights.sum(), 0) * near / near.sum()
+                similarity = round(float(weights @ cosines[row, :places, name]), batching.DECIMALS)
+                picks.append(
+                    Suggestion(
+                        self._reader.slots[s].name,
+                        value,
+                        round(float(chances[row, v]), batching.DECIMALS),
+                        {"entropy": batching.entropy(weights), "similarity": similarity},
+                        batching.shown(words, weights),
+                    )
+                )
+            yield picks

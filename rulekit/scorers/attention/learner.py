@@ -1,0 +1,49 @@
+"""The kind `attention`: trains and loads either preset."""
+
+from typing import Annotated, Any, Literal
+
+import attrs
+import msgspec
+
+from rulekit.diagnostics import error
+from rulekit.model.scorer import ScorerSetup
+from rulekit.scorers import learner
+from rulekit.scorers.attention.batching import NetworkScorer
+from rulekit.scorers.learner import Learned, Lesson
+
+
+class Options(learner.Options, frozen=True, kw_only=True):
+    """What `scorer NAME = attention(…)` may say."""
+
+    preset: Literal["default", "paper"] = "default"
+    epochs: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    """Unless given, it goes by the amount of data."""
+
+
+def train(lesson: Lesson, options: Options) -> Learned:
+    """Learn from the turns that have words."""
+    worded = [example for example in lesson.train if example.turn.words]
+    if not worded:
+        hint = "an attention scorer reads words; --kind ngram reads acts too"
+        raise error("no-words", "no labelled turn has the user's words", hint=hint)
+    lesson = attrs.evolve(lesson, train=worded, dev=[e for e in lesson.dev if e.turn.words])
+    if options.preset == "paper":
+        from rulekit.scorers.attention.paper.model import train as train_preset
+    else:
+        from rulekit.scorers.attention.default.training import train as train_preset
+    learned = train_preset(lesson, options.epochs)
+    return attrs.evolve(learned, description={"preset": options.preset, **learned.description})
+
+
+def load(learned: Learned, setup: ScorerSetup, options: Options) -> NetworkScorer[Any]:
+    """One network as a scorer."""
+    if (preset := learned.description["preset"]) != options.preset:
+        message = f"it needs a model of the preset '{options.preset}', and this one is '{preset}'"
+        raise error("wrong-model", message, hint=f"train one with --preset {options.preset}")
+    if preset == "paper":
+        from rulekit.scorers.attention.paper.model import PaperScorer
+
+        return PaperScorer(learned, setup)
+    from rulekit.scorers.attention.default.scorer import DefaultScorer
+
+    return DefaultScorer(learned, setup, options.cutoff)

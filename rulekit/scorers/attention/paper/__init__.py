@@ -1,0 +1,1 @@
+"""The model of Jang, Ham, Lee, Chang and Kim (2016)."""

@@ -1,0 +1,198 @@
+"""The paper's network: attention per slot, a weighted sum of word vectors, the nearest value."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Final, NamedTuple
+
+import msgspec
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from rulekit import limits
+from rulekit.formats.text import read_text
+from rulekit.model.ontology import DONTCARE, Slot
+from rulekit.model.scorer import ScorerSetup
+from rulekit.model.turn import Suggestion, Turn
+from rulekit.scorers.attention import batching
+from rulekit.scorers.attention.bilstm import BiLSTM
+from rulekit.scorers.attention.epochs import fitted
+from rulekit.scorers.attention.paper import word2vec
+from rulekit.scorers.attention.paper.terms import kept_words, name_terms, term
+from rulekit.scorers.learner import Learned, Lesson
+from rulekit.scorers.targets import Example
+from rulekit.scorers.torch_runs import restore, tensors_of
+from rulekit.scorers.values import values_of
+
+_WIDTH: Final = 64
+_EPOCHS: Final = 20
+
+
+class _Description(msgspec.Struct):
+    width: int
+    slots: list[str]
+    terms: list[str]
+
+
+class _Sentence(NamedTuple):
+    words: list[str]
+    inputs: NDArray[np.float32]
+    """Each word's vector, and then its hint vector."""
+
+
+def _value_terms(value: str) -> list[str]:
+    return name_terms("don't care" if value == DONTCARE else value)
+
+
+def _hints(slots: Sequence[Slot]) -> Mapping[str, NDArray[np.float32]]:
+    """For each term of the ontology, the slots that have it in a value."""
+    hints: dict[str, NDArray[np.float32]] = defaultdict(lambda: np.zeros(len(slots), np.float32))
+    for s, slot in enumerate(slots):
+        for value in values_of(slot):
+            for word in _value_terms(value):
+                hints[word][s] = 1
+    return dict(hints)
+
+
+class _Reader:
+    """Gives the vectors of words and of values."""
+
+    def __init__(self, vectors: word2vec.Vectors, slots: Sequence[Slot]) -> None:
+        self.size, self.slots = vectors.table.shape[1], slots
+        self._vectors = dict(zip(vectors.terms, vectors.table, strict=True))
+        self._hints = _hints(slots)
+
+    def _vector(self, word: str) -> NDArray[np.float32]:
+        known = self._vectors.get(word)
+        return word2vec.made_up(word, self.size) if known is None else known
+
+    def value(self, value: str) -> NDArray[np.float64]:
+        total = sum(map(self._vector, _value_terms(value)), np.zeros(self.size))
+        return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9))
+
+    def read(self, turn: Turn) -> _Sentence:
+        words = kept_words(_likeliest(turn), self._hints)
+        inputs = np.zeros((len(words), self.size + len(self.slots)), np.float32)
+        for row, word in zip(inputs, map(term, words), strict=True):
+            row[: self.size], row[self.size :] = self._vector(word), self._hints.get(word, 0)
+        return _Sentence(words, inputs)
+
+
+def _likeliest(turn: Turn) -> str:
+    return max(turn.words, key=lambda guess: guess.score).text
+
+
+class _Network(nn.Module):
+    def __init__(self, size: int, slots: int, width: int) -> None:
+        super().__init__()
+        self.size = size
+        self.encoder = BiLSTM(size + slots, width)
+        self.attend = nn.Linear(2 * width, slots)
+
+    def forward(self, sentences: Sequence[_Sentence]) -> tuple[Tensor, Tensor]:
+        """For each sentence and slot: the attention, and the unit vector of the weighted sum."""
+        like = self.attend.weight
+        inputs = torch.from_numpy(batching.padded([s.inputs for s in sentences])).to(like)
+        lengths = torch.tensor([len(s.words) for s in sentences], device=like.device)
+        padding = torch.arange(inputs.shape[1], device=like.device) >= lengths[:, None]
+        scores = self.attend(self.encoder(inputs, lengths)).transpose(1, 2)
+        attention = scores.masked_fill(padding[:, None], -torch.inf).softmax(-1)
+        return attention, nn.functional.normalize(attention @ inputs[..., : self.size], dim=-1)
+
+
+class _Item(NamedTuple):
+    sentence: _Sentence
+    wanted: NDArray[np.float64]
+    """For each slot, the labelled value's vector, or zeros."""
+
+
+def _items(examples: Iterable[Example], reader: _Reader) -> Iterator[_Item]:
+    for example in examples:
+        wanted = np.zeros((len(reader.slots), reader.size))
+        for row, slot in zip(wanted, reader.slots, strict=True):
+            if (target := example.targets.get(slot.name)) and target.said:
+                row[:] = reader.value(min(target.said))  # The paper has one value per slot.
+        if wanted.any() and (sentence := reader.read(example.turn)).words:
+            yield _Item(sentence, wanted)
+
+
+def _loss(network: _Network, items: Sequence[_Item]) -> Tensor:
+    """The cosine distance to the labelled values."""
+    sums = network([item.sentence for item in items])[1]
+    wanted = torch.from_numpy(np.stack([item.wanted for item in items])).to(sums)
+    distance: Tensor = wanted.square().sum() - (sums * wanted).sum()
+    return distance
+
+
+def _word_vectors(lesson: Lesson, slots: Sequence[Slot]) -> word2vec.Vectors:
+    if lesson.vectors:
+        return word2vec.read(lesson.vectors)
+    texts = [text for e in lesson.train for text in (e.turn.system_words, _likeliest(e.turn))]
+    for path in lesson.texts:
+        texts += read_text(path, limits.DATA_FILE_BYTES).splitlines()
+    hints = _hints(slots)
+    sentences = [list(map(term, kept_words(text, hints))) for text in dict.fromkeys(texts)]
+    sentences += ([word] for word in hints)
+    return word2vec.learn(sentences, lambda share: lesson.progress(share / 2, "word vectors"))
+
+
+def train(lesson: Lesson, epochs: int | None) -> Learned:
+    """Learn word vectors, and then where to attend."""
+    slots = [lesson.setup.slots[name] for name in lesson.setup.ontology.slots]
+    vectors = _word_vectors(lesson, slots)
+    reader = _Reader(vectors, slots)
+    lesson = lesson.with_dev().part(0.5, 1)
+    network = fitted(
+        _Network(reader.size, len(slots), _WIDTH).to(lesson.device),
+        _loss,
+        (list(_items(lesson.train, reader)), list(_items(lesson.dev, reader))),
+        lambda item: len(item.sentence.words),
+        epochs or _EPOCHS,
+        lesson,
+    )
+    description = _Description(_WIDTH, [slot.name for slot in slots], vectors.terms)
+    tensors = {**tensors_of(network), "vectors": vectors.table}
+    return Learned(msgspec.to_builtins(description), tensors)
+
+
+class PaperScorer(batching.NetworkScorer[_Sentence]):
+    """Always picks one value for each slot. Rules tell by its reports whether to believe it."""
+
+    def __init__(self, learned: Learned, setup: ScorerSetup) -> None:
+        description = msgspec.convert(learned.description, _Description)
+        tensors = dict(learned.tensors)
+        vectors = word2vec.Vectors(description.terms, tensors.pop("vectors").astype(np.float32))
+        slots = [setup.slots.get(name) or Slot(name, dontcare=False) for name in description.slots]
+        self._reader = reader = _Reader(vectors, slots)
+        network = _Network(reader.size, len(slots), description.width)
+        restore(network, tensors)
+        self._network = batching.for_scoring(network)
+        self._choices = [
+            (s, slot.name, values, np.stack([reader.value(value) for value in values]))
+            for s, slot in enumerate(slots)
+            if (values := values_of(slot))
+        ]
+
+    def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """By slot and value, each of length 1."""
+        return {
+            (slot, value): vector
+            for _, slot, values, vectors in self._choices
+            for value, vector in zip(values, vectors, strict=True)
+        }
+
+    def _read(self, turn: Turn) -> _Sentence:
+        return self._reader.read(turn)
+
+    def _picks(self, turns: Sequence[_Sentence]) -> Iterator[list[Suggestion]]:
+        attention, sums = (part.numpy() for part in self._network(turns))
+        for row, (words, _) in enumerate(turns):
+            picks = []
+            for s, slot, values, vectors in self._choices:
+                cosines = (vectors @ sums[row, s]).round(batching.DECIMALS)
+                weights = attention[row, s, : len(words)]
+                reports = {"entropy": batching.entropy(weights), "similarity": float(cosines.max())}
+                value = values[cosines.argmax()]
+                picks.append(Suggestion(slot, value, 1.0, reports, batching.shown(words, weights)))
+            yield picks

@@ -1,0 +1,44 @@
+"""The paper's preprocessing, for English: keeps words by their part of speech, and stems them."""
+
+from collections.abc import Container
+from functools import lru_cache
+from typing import Final
+
+from rulekit import limits
+from rulekit.diagnostics import missing_extra
+from rulekit.scorers.words import words_of
+
+try:
+    import simplemma
+    import snowballstemmer
+    from textblob.en import tag
+except ImportError:
+    raise missing_extra("the preset 'paper'", "neural") from None
+
+_KEPT: Final = ("NN", "VB", "JJ", "IN", "CD")
+"""Nouns, verbs, adjectives, prepositions and numerals."""
+_EMPTY: Final = frozenset({"be", "have", "do", "uh", "um", "umm", "ah", "ha", "s", "m", "d", "ll"})
+"""Auxiliaries, hesitations and the ends of contractions, which the tagger takes for more."""
+
+
+@lru_cache(limits.MEMO_ENTRIES)
+def term(word: str) -> str:
+    """The Porter stem of the word's lemma."""
+    lemma = simplemma.lemmatize(word, "en").casefold()
+    return str(snowballstemmer.stemmer("porter").stemWord(lemma)) or word
+
+
+def name_terms(name: str) -> list[str]:
+    """Of a value's name, all of whose words count."""
+    return [term(word) for word in words_of(name)]
+
+
+def kept_words(text: str, ontology_terms: Container[str]) -> list[str]:
+    """The words that pass the filter. The ontology's all do: "north" is often tagged an adverb."""
+    words = words_of(text)
+    tags = tag(" ".join(words), tokenize=False) if words else []
+    return [
+        word
+        for word, (_, part) in zip(words, tags, strict=True)
+        if term(word) in ontology_terms or (part.startswith(_KEPT) and term(word) not in _EMPTY)
+    ]
