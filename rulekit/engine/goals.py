@@ -1,7 +1,7 @@
 """Moves whole goals through the transitions of their slots, one slot at a time."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rulekit.engine.cases import Transition
 from rulekit.model.belief import Values
@@ -65,18 +65,25 @@ def _weed(branches: Sequence[Branch], parts: list[Goals], index: int, floor: flo
     The bound is summed over all branches and old goals, so no goal is lost for being made of many
     small paths.
     """
-    bounds: dict[Values, float] = {}
+    # Until they are moved, branches share their goals, so those are gone through only once.
+    distinct = {id(goals): goals for goals in parts}
+    held = {key: list(map(set, zip(*goals, strict=True))) for key, goals in distinct.items()}
+    ceilings = dict.fromkeys(distinct, 0.0)
     for (weight, _, steps), goals in zip(branches, parts, strict=True):
-        later = (_peak(goals, at, step) for at, step in steps.items() if at >= index)
-        ceiling = weight * math.prod(later)
-        for goal, p in goals.items():
+        if goals:
+            later = (_peak(held[id(goals)][at], step) for at, step in steps.items() if at >= index)
+            ceilings[id(goals)] += weight * math.prod(later)
+    bounds: dict[Values, float] = {}
+    for key, ceiling in ceilings.items():
+        for goal, p in distinct[key].items():
             bounds[goal[:index]] = bounds.get(goal[:index], 0.0) + ceiling * p
-    return [
-        {goal: p for goal, p in part.items() if bounds[goal[:index]] >= floor} for part in parts
-    ]
+    kept = {
+        key: {goal: p for goal, p in goals.items() if bounds[goal[:index]] >= floor}
+        for key, goals in distinct.items()
+    }
+    return [kept[id(goals)] for goals in parts]
 
 
-def _peak(goals: Goals, index: int, transition: Transition) -> float:
-    """The probability of the likeliest move that any of these goals can make at a position."""
-    values = {goal[index] for goal in goals}
+def _peak(values: Iterable[str | None], transition: Transition) -> float:
+    """The probability of the likeliest move that any of these values can make."""
     return max((q for value in values for _, q in transition.moves[value]), default=0.0)

@@ -90,7 +90,9 @@ def _search(
             missed = missed if last else max(missed, bounds[order[room]])
             kept = np.sort(order[:room])
         parents, values = np.divmod(kept, len(level.values))
-        masses = np.add.reduceat(masses[parents] * level.odds[values], level.starts, axis=1)
+        masses = masses[parents]
+        masses *= level.odds[values]
+        masses = np.add.reduceat(masses, level.starts, axis=1)
         picks = np.column_stack([picks[parents], values])
     columns = ([level.values[n] for n in picks[:, at].tolist()] for at, level in enumerate(levels))
     return dict(zip(zip(*columns, strict=True), masses[:, 0].tolist(), strict=True)), missed
