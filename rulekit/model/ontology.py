@@ -13,8 +13,8 @@ LISTS = ("informable", "requestable", "domains")
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings are compared: no letter case, composed marks, no padding."""
-    return unicodedata.normalize("NFC", text.casefold()).strip()
+    """The form in which two spellings are compared: no case, composed marks, single spaces."""
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
 
 
 def _texts(given: Iterable[str]) -> tuple[str, ...]:

@@ -197,3 +197,8 @@ print(*{"torch", "matplotlib", "dask", "fastapi", "numpy", "hypothesis"} & set(s
 
 def test_every_export_is_there():
     assert all(getattr(rulekit, name) for name in rulekit.__all__)
+
+
+@pytest.mark.parametrize("typed", ["Deep Pan", " deep  pan", "deep\xa0pan", "deep\tpan\n"])
+def test_a_value_matches_however_it_is_spaced(typed):
+    assert rulekit.Slot("crust", ["deep pan"]).resolve(typed) == "deep pan"
