@@ -68,7 +68,7 @@ def test_every_code_has_a_case_and_an_entry():
     codes = {*codes_in_the_source(), *NEEDS_FILES}
     assert {code for code, *_ in ERRORS + WARNINGS} | NEEDS_FILES == codes
     page = (ROOT / "docs/diagnostics.md").read_text("utf-8")
-    assert sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", page)) == sorted(codes)
+    assert sorted(re.findall(r"(?m)^\| `([a-z][a-z-]+)` \|", page)) == sorted(codes)
 
 
 def test_one_run_reports_faults_of_every_kind():
