@@ -20,10 +20,9 @@ def progress(items: Iterable[T], total: int | None, title: str) -> Iterator[T]:
     if not sys.stderr.isatty():
         yield from remaining
         return
-    done, due = 0, time.monotonic() + _DELAY
-    for item in remaining:
+    due = time.monotonic() + _DELAY
+    for done, item in enumerate(remaining, 1):
         yield item
-        done += 1
         if time.monotonic() > due:
             yield from _with_bar(remaining, done, total, title)
 

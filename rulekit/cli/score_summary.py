@@ -49,7 +49,7 @@ def _rows(scores: Scores) -> Iterator[list[str]]:
             yield [f"  {group}" if group else track, *shown, *counts]
 
 
-def print_scores(scores: Scores, as_json: bool) -> None:
+def print_scores(scores: Scores, as_json: bool, note: str = "") -> None:
     """The scores, for a person or a program."""
     if as_json:
         print(json.dumps(scores.as_data(), indent=2))
@@ -57,7 +57,8 @@ def print_scores(scores: Scores, as_json: bool) -> None:
     dialogs = (
         f"{scores.dialogs:,} {'simulated ' * scores.simulated}dialog{'s' * (scores.dialogs != 1)}"
     )
-    print(f"{scores.dataset}: {dialogs}, scored {_PROTOCOLS[scores.protocol]}")
+    facts = dialogs, note and f"tracked {note}", f"scored {_PROTOCOLS[scores.protocol]}"
+    print(f"{scores.dataset}: {', '.join(filter(None, facts))}")
     print_table(["track", *_FIGURES.values(), "turns", "mistakes"], _rows(scores))
     if wrong := list(scores.figures()["wrong_slots"].items()):
         listed = ", ".join(f"{slot} {count:,}" for slot, count in wrong[:_WORST_SLOTS])

@@ -54,3 +54,11 @@ class Feed:
 
 
 LIVE = Feed()
+
+
+def input_note(input: str, protocol: str) -> str:
+    """What must be said beside a figure, so that nobody takes it for one from live input."""
+    if input == Input.acts:
+        return "from annotated acts" if protocol in ("sgd", "multiwoz") else ""
+    notes = {"gold": "labelled acts", "words": "words alone", "transcript": "labelled transcripts"}
+    return f"from {notes[input]}"

@@ -64,8 +64,7 @@ class Protocol:
         targets = []
         for turn, label in enumerate(labels_of(dialog)):
             if label.method is not None:
-                method = () if label.method == dstc_output.NO_METHOD else (label.method,)
-                targets.append(_method_target(turn, method))
+                targets.append(_method_target(turn, label.method))
             for domains, groups in self.frames(dialog, turn, label):
                 covers = self._within(domains)
                 if label.goal is not None:
@@ -148,12 +147,13 @@ class Protocol:
         return Target("requested", turn, expected, pairs, meaning, _anything)
 
 
-def _method_target(turn: int, method: Sequence[str]) -> Target:
+def _method_target(turn: int, method: str) -> Target:
     def meaning(_: str, value: str) -> str | None:
-        return None if value == dstc_output.NO_METHOD else fold(value)
+        return None if fold(value) in (dstc_output.NO_METHOD, "") else fold(value)
 
-    expected: Goal = {"method": value for value in method}
-    pairs = frozenset(("method", fold(value)) for value in method)
+    meant = meaning("method", method)
+    expected: Goal = {"method": method} if meant else {}
+    pairs = frozenset([("method", meant)] if meant else [])
     return Target("method", turn, expected, pairs, meaning, _anything)
 
 
@@ -207,7 +207,7 @@ class Sgd(Protocol):
 _MAIN_DOMAINS = ("attraction", "hotel", "restaurant", "taxi", "train")
 _MULTIWOZ_SPELLINGS = {
     **dict.fromkeys(["", "not mentioned", "none"]),
-    **dict.fromkeys(["dont care", "don't care", "do n't care", "do not care"], DONTCARE),
+    **dict.fromkeys(["dont care", "don't care", "do n't care", "do nt care"], DONTCARE),
 }
 
 

@@ -15,7 +15,7 @@ from rulekit.diagnostics import NOWHERE, Diagnostic, Place, RulekitWarning, erro
 from rulekit.formats.checks import each_turn
 from rulekit.formats.json_text import decode
 from rulekit.formats.output_files import Session, read_whole, write_sessions
-from rulekit.model.belief import Belief, Distribution, Layout, Values, tiebreak
+from rulekit.model.belief import Belief, Distribution, Kind, Layout, Values, tiebreak
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Slot
 from rulekit.model.state import State
@@ -181,12 +181,11 @@ def state_of(turn: OutputTurn) -> State:
         return distribution([slot], (JointGoal({slot: value}, p) for value, p in scores.items()))
 
     def belief(
-        track: str, parts: Sequence[Distribution], sets: dict[str, dict[str, float]]
+        track: str, kind: Kind, parts: Sequence[Distribution], sets: dict[str, dict[str, float]]
     ) -> Belief:
         slots = {name: Slot(name, open=True) for part in parts for name in part.slots}
         slots |= {name: Slot(name, open=True, many=True) for name in sets}
-        layout = Layout(track, "jointly" if len(parts) == 1 else "separately", slots)
-        return Belief(layout, tuple(parts), sets)
+        return Belief(Layout(track, kind, slots), tuple(parts), sets)
 
     if isinstance(joint := turn.goal_labels_joint, list):
         names = dict.fromkeys(slot for goal in joint for slot in goal.slots)
@@ -197,8 +196,8 @@ def state_of(turn: OutputTurn) -> State:
     requests = {slot: min(max(p, 0.0), 1.0) for slot, p in turn.requested_slots.items()}
     return State(
         {
-            "goal": belief("goal", goal, {}),
-            "method": belief("method", [single("method", methods)], {}),
-            "requested": belief("requested", [], {"requested": requests}),
+            "goal": belief("goal", "jointly" if len(goal) == 1 else "separately", goal, {}),
+            "method": belief("method", "as one of", [single("method", methods)], {}),
+            "requested": belief("requested", "as any of", [], {"requested": requests}),
         }
     )

@@ -1,0 +1,26 @@
+"""Tracker output that a release wrote can still be scored."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+
+
+def test_version_1(cli):
+    result = cli("score", HERE / "output-1.jsonl", HERE / "scored.yaml", "--json")
+    goal = json.loads(result.stdout)["goal"]
+    assert (goal["turns"], goal["accuracy"], goal["l2"]) == (2, 1, 0)
+
+
+def test_version_1_with_mass_on_the_values_never_heard(cli, tmp_path):
+    belief = (
+        '{"kind":"separately","distributions":[{"slots":["pricerange"],"goals":'
+        '[{"goal":{},"probability":0.6}],"rest":0.4}],"sets":{}}'
+    )
+    line = '{"format":"rulekit-output","version":1,"dialog":"only","turn":%d,"beliefs":{"goal":%s}}'
+    (tmp_path / "out.jsonl").write_text("\n".join(line % (turn, belief) for turn in (0, 1)))
+    goal = json.loads(cli("score", tmp_path / "out.jsonl", HERE / "scored.yaml", "--json").stdout)
+    # Four values share the rest. The truth has 0 in the first turn, and 0.6 in the second.
+    assert goal["goal"]["l2"] == pytest.approx(((1 + 0.36 + 0.04) + (0.16 + 0.04)) / 2)
