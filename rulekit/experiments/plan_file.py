@@ -42,6 +42,7 @@ from rulekit.formats.yaml_text import (
     as_text,
     keys_of,
     load_yaml,
+    optional_text,
 )
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import is_path
@@ -80,7 +81,7 @@ def _needed(fields: Fields, key: str, what: str) -> Node:
 
 
 def _text(fields: Fields, key: str) -> str | None:
-    return str(as_text(fields[key], f"'{key}'")) if fields.get(key) else None
+    return optional_text(fields, key) or None
 
 
 def _number(node: Node, what: str) -> float:

@@ -7,6 +7,7 @@ from typing import IO
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from rulekit.experiments.results import Estimate
 from rulekit.experiments.tables import Block, choice_text
@@ -76,7 +77,8 @@ def _curves(block: Block, parameter: str) -> Figure:
     if min(run.mean_goals for run in runs) > 0:
         size.set_yscale("log")
         size.yaxis.set_major_formatter("{x:,g}")
-        size.yaxis.set_minor_formatter("{x:,g}" if max(r.most_goals for r in runs) < 10 else "")
+        size.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=15))
+        size.yaxis.set_minor_formatter("")
     size.set_ylabel("goals in the belief")
     size.legend(frameon=False)
     # Grids mix 0 with powers of ten, so the values stand evenly apart.

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
+from rulekit.evaluation.feed import input_note
 from rulekit.evaluation.spreadsheet import as_text
 from rulekit.evaluation.verdict import SCORED_TRACKS
 from rulekit.experiments.results import (
@@ -48,10 +50,10 @@ class Block(NamedTuple):
         dialogs = (
             f"{data.dialogs:,} {'simulated ' * data.simulated}dialog{'s' * (data.dialogs != 1)}"
         )
-        slu = f", hypotheses from {data.slu}" if data.slu else ""
-        inputs = {run.input for run in self.runs}
-        fed = f", input {min(inputs)}" if len(inputs) == 1 and inputs != {"acts"} else ""
-        return f"{self.track} on {data.name} ({dialogs}{slu}{fed})"
+        notes = {input_note(run.input, data.protocol) for run in self.runs}
+        fed = min(notes) if len(notes) == 1 else ""
+        facts = dialogs, data.slu and f"hypotheses from {data.slu}", fed
+        return f"{self.track} on {data.name} ({', '.join(fact for fact in facts if fact)})"
 
     @property
     def choices(self) -> list[str]:
@@ -137,6 +139,20 @@ def _counts_table(caption: str, column: str, keyed: Sequence[tuple[str, Change]]
     return Table(caption, [column, "fixed", "broke", "net"], rows)
 
 
+def _change_rows(changes: Iterable[Change]) -> Iterator[list[str]]:
+    """A mistake mostly lasts for several turns, which share a row."""
+    spans: dict[tuple[str, ...], list[list[int]]] = {}
+    for c in changes:
+        goals = (_goal(goal, c.slots) for goal in (c.expected, c.before, c.after))
+        runs = spans.setdefault((c.dialog, ", ".join(c.slots), *goals, ", ".join(c.rules)), [])
+        if runs and runs[-1][1] == c.turn - 1:
+            runs[-1][1] = c.turn
+        else:
+            runs.append([c.turn, c.turn])
+    for (dialog, *cells), runs in spans.items():
+        yield [dialog, ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in runs), *cells]
+
+
 def _change_tables(run: Run, most: int | None) -> Iterator[Table]:
     changes = run.changes or []
     if not changes:
@@ -144,19 +160,16 @@ def _change_tables(run: Run, most: int | None) -> Iterator[Table]:
         return
     yield _counts_table("By rule", "rule", [(r, c) for c in changes for r in c.rules or [NO_RULE]])
     yield _counts_table("By slot", "slot", [(slot, c) for c in changes for slot in c.slots])
-    header = ["dialog", "turn", "slots", "expected", "before", "after", "rules"]
+    header = ["dialog", "turns", "slots", "expected", "before", "after", "rules"]
     for verb, fixed in [("Fixed", True), ("Broke", False)]:
         if listed := [change for change in changes if change.fixed == fixed]:
-            rows = []
-            for c in listed[:most]:
-                goals = (_goal(goal, c.slots) for goal in (c.expected, c.before, c.after))
-                rows.append([c.dialog, str(c.turn), ", ".join(c.slots), *goals, ", ".join(c.rules)])
-            cut = f", of which the first {len(rows):,}" if len(rows) < len(listed) else ""
-            yield Table(f"{verb} {len(listed):,}{cut}", header, rows, len(header))
+            rows = list(_change_rows(listed))
+            cut = f" (the first {most} of {len(rows):,} rows)" if rows[:most] != rows else ""
+            yield Table(f"{verb} {len(listed):,}{cut}", header, rows[:most], len(header))
 
 
 def study_tables(results: Results, study: StudyResult, most: int | None = None) -> Iterator[Table]:
-    """A study's scores, and then at most `most` of its fixed turns and of its broken ones."""
+    """A study's scores, and then at most `most` rows of fixed turns and of broken ones."""
     yield from map(_scores_table, blocks(results, study))
     for run in study.runs:
         if run.changes is not None:
@@ -188,18 +201,21 @@ def as_markdown(results: Results) -> str:
                 header, *rows = (list(map(_escaped, row)) for row in (table.header, *table.rows))
                 rule = ["---" if at < table.left else "--:" for at in range(len(header))]
                 lines += [*(f"| {' | '.join(row)} |" for row in (header, rule, *rows)), ""]
-    return "\n".join([*lines, f"Made with rulekit {results.rulekit}, seed {results.seed}.", ""])
+    lines += [f"Made with rulekit {results.rulekit} and the seed {results.seed}, from:", ""]
+    for data in results.data:
+        prints = ", ".join(f"{name} `{digest}`" for name, digest in data.fingerprints.items())
+        lines.append(f"- {_escaped(data.name)}: {prints}")
+    return "\n".join([*lines, ""])
 
 
 def _csv_rows(results: Results) -> Iterator[dict[str, object]]:
-    simulated = {data.name: data.simulated for data in results.data}
-    for study in results.studies:
-        for run in study.runs:
+    for study, data in product(results.studies, results.data):
+        for run in (run for run in study.runs if run.data == data.name):
             for track, scored in run.tracks.items():
                 row: dict[str, object] = {
                     "study": study.title,
                     "data": run.data,
-                    "simulated": int(simulated.get(run.data, False)),
+                    "simulated": int(data.simulated),
                     "tracker": run.name,
                     "baseline": int(run.baseline),
                     "input": run.input,
@@ -215,6 +231,13 @@ def _csv_rows(results: Results) -> Iterator[dict[str, object]]:
                     row[f"{name}_p"] = change and change.p
                 row |= {"calibration_error": scored.calibration_error, "roc_ca05": scored.roc_ca05}
                 row |= {"mean_goals": run.mean_goals, "most_goals": run.most_goals}
+                row |= {
+                    "rules": run.rules,
+                    "disabled": " ".join(run.disabled),
+                    "parameters": " ".join(f"{k}={v:.12g}" for k, v in run.parameters.items()),
+                    "fingerprint": data.fingerprints.get("dialogs"),
+                    "rulekit": results.rulekit,
+                }
                 for name, choice in run.choices.items():
                     toggle = isinstance(choice, bool)
                     row[f"{'rule' if toggle else 'set'}:{name}"] = int(choice) if toggle else choice

@@ -23,7 +23,7 @@ Gate = Annotated[
     typer.Option("--fail-if-worse", help="Fail if B is significantly less accurate on any track."),
 ]
 All = Annotated[
-    bool, typer.Option("--all", help=f"List every changed turn, not the first {LISTED_CHANGES}.")
+    bool, typer.Option("--all", help=f"List every change, not the first {LISTED_CHANGES}.")
 ]
 
 
@@ -68,7 +68,10 @@ def command(
     jobs: corpus_options.Jobs = None,
     scheduler: corpus_options.Scheduler = None,
 ) -> None:
-    """List the turns that a change fixed and broke. --disable, --enable and --set change B alone."""
+    """List the turns that a change fixed and broke.
+
+    `--disable`, `--enable` and `--set` change B alone.
+    """
     corpus_options.keep_inputs(output, a, b, data, ontology, slu)
     settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     settings = corpus_options.anchored(settings) if scheduler else settings
