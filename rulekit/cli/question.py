@@ -17,7 +17,7 @@ class Question(NamedTuple):
 
 
 def parse_question(text: str) -> Question:
-    """`food=thai` or `offered(food = "north american")`. Quotes are optional, as shells eat them."""
+    """`food=thai` or `offered(food = "north american")`. Shells eat quotes, so none is needed."""
     named = _IN_A_TRACK.fullmatch(text.strip())
     track, pair = named.groups() if named else (None, text)
     slot, _, value = (_unquoted(part.strip()) for part in pair.partition("="))

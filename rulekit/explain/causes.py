@@ -74,7 +74,8 @@ class Causes:
         return tuple(sorted(heard, key=lambda h: (-abs(h.amount or 0), -h.probability, h.acts)))
 
     def _heard(self, reading: trace.UserHeard, amount: float | None) -> Heard:
-        origins = sorted((o for o in reading.origins if o.rewrites), key=lambda o: -o.score)
+        rewritten = any(origin.rewrites for origin in reading.origins)
+        origins = sorted(reading.origins, key=lambda origin: -origin.score) if rewritten else []
         return Heard(
             acts=spell_acts(reading.acts),
             probability=reading.probability,

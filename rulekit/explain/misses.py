@@ -34,17 +34,17 @@ class Miss(NamedTuple):
     record: Record
     reading: trace.UserHeard
     held: list[str]
+    """The conditions that held, if they bear on the value: a yes to something else is not near."""
     failed: list[syntax.Condition]
     need: str
     """The first condition that failed, with the values of its variables."""
-    named: bool
-    """Whether a condition that held had the value in it."""
 
     @property
-    def nearness(self) -> tuple[Any, ...]:
+    def nearness(self) -> tuple[float, ...]:
         """A sort key. Among misses that have nothing to show, the rule written first is nearest."""
-        when = (self.reading.probability, self.record.number) if self.held else ()
-        return self.named, bool(self.held), -len(self.failed), len(self.held), when
+        if not self.held:
+            return (0,)
+        return 1, -len(self.failed), len(self.held), self.reading.probability, self.record.number
 
 
 class Misses:
@@ -131,10 +131,13 @@ class Misses:
                     missing |= binds
             if failed:
                 bindings = rows[0][0]
+                if value and not value & variables(*held):
+                    # The condition that would have named the value is the one to speak of.
+                    held = []
+                    failed.sort(key=lambda condition: not value & variables(condition))
                 shown = [show(_filled(condition, bindings)) for condition in held]
                 need = self._need(failed[0], bindings, scene)
-                named = any(variables(condition) & value for condition in held)
-                yield Miss(rule, record, reading, shown, failed, need, named)
+                yield Miss(rule, record, reading, shown, failed, need)
 
     def _needs(self, condition: syntax.Condition) -> set[str]:
         """Its variables, and the picks that it reads reports of."""

@@ -72,7 +72,7 @@ class Heard:
     """Those of the rules' `mentions` that the words have."""
     rewrites: tuple[Citation, ...] = ()
     before: tuple[str, ...] = ()
-    """The acts that the rewrites changed into these."""
+    """If any were rewritten, the acts that came in and ended as these, likeliest first."""
 
     def lines(self, speaker: str) -> Iterator[str]:
         """The acts, then what they were rewritten from."""
@@ -81,8 +81,10 @@ class Heard:
             line += f", mentioning {', '.join(map(spell, self.phrases))}"
         yield line + (f" at {figure(self.probability)}" if self.probability < 0.9995 else "")
         if self.rewrites:
-            more = " and others" * (len(self.before) > 1)
-            yield f"  from {self.before[0]}{more}, by {_named('rewrite', self.rewrites)}"
+            first, *others = [acts for acts in self.before if acts != self.acts] or self.before
+            source = f"{'partly ' * (self.acts in self.before)}from {first}"
+            more = " and others" * bool(others)
+            yield f"  {source}{more}, by {_named('rewrite', self.rewrites)}"
 
 
 @attrs.frozen

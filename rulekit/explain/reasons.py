@@ -1,14 +1,12 @@
 """Says why a tracker does not believe a value."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal
-
-import attrs
 
 from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.explain.answers import Kind, Reason, WhyNot
 from rulekit.explain.ledger import ROUNDING, Ledger
 from rulekit.explain.misses import Misses, names_value
-from rulekit.explain.parts import Citation, Part, data_of, figure
+from rulekit.explain.parts import Citation, Part, figure
 from rulekit.explain.replay import Record, held, replay
 from rulekit.language import syntax
 from rulekit.model import trace
@@ -18,62 +16,6 @@ from rulekit.model.ontology import Slot, fold
 from rulekit.model.turn import Turn
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker
-
-FORMAT = "rulekit-why-not"
-VERSION = 1
-
-Kind = Literal[
-    "believed",
-    "outweighed",
-    "unknown-value",
-    "displaced",
-    "pruned",
-    "overruled",
-    "disabled",
-    "rewritten",
-    "condition",
-    "unread",
-    "unheard",
-    "no-rule",
-]
-
-
-@attrs.frozen
-class Reason:
-    """One thing that stood in a value's way."""
-
-    kind: Kind
-    message: str
-    turn: int | None = None
-    source: Citation | None = None
-    """The line of the rule file that it is about."""
-    details: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        when = "" if self.turn is None else f"turn {self.turn}: "
-        return "\n  ".join([when + self.message, *self.details])
-
-
-@attrs.frozen
-class WhyNot:
-    """Why a value is not what a tracker believes after a turn."""
-
-    turn: int | None
-    track: str
-    slot: str
-    value: str
-    probability: float
-    reasons: tuple[Reason, ...]
-    """The nearest miss first. There is always one."""
-
-    def __str__(self) -> str:
-        head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
-        lines = [line for reason in self.reasons for line in str(reason).split("\n")]
-        return "\n  ".join([f"{head} at {figure(self.probability)}", *lines])
-
-    def as_data(self) -> dict[str, Any]:
-        """Lists and dicts for JSON."""
-        return {"format": FORMAT, "version": VERSION, **data_of(self)}
 
 
 def why_not(
@@ -150,7 +92,7 @@ class _Inquiry:
         if self.slot.many:
             if rank(self.p) <= rank(1 - self.p):
                 return Reason("believed", "the set does hold it")
-            return Reason("outweighed", "a set holds only members of 0.5 or more")
+            return Reason("outweighed", "it would need 0.5 to count as a member")
         best = self.belief.best().get(name)
         assert not isinstance(best, tuple)
         if best == self.value:
@@ -163,7 +105,7 @@ class _Inquiry:
         return Reason("outweighed", f"{rival} {why}, at {figure(p)}")
 
     def _loss(self, parts: Sequence[Part]) -> Iterator[Reason]:
-        """The heaviest loss since the value last came in."""
+        """The heaviest loss since the value last came in and, if nothing is left, the last."""
         query = {self.slot.name: self.value}
         arrivals = [
             part.turn
@@ -175,16 +117,16 @@ class _Inquiry:
         ]
         if not losses:
             return
-        pruned = [part for part in losses if part.kind == "pruning" and not self.p]
         worst = min(losses, key=lambda part: (round(part.amount, 12), -part.turn))
-        for part in dict.fromkeys([worst, *pruned[-1:]]):
+        last = max(losses, key=lambda part: (part.turn, part.kind == "pruning", -part.amount))
+        for part in [worst] if self.p or last is worst else [worst, last]:
             headline, *details = part.lines()
             size = figure(-part.amount)
             if part.kind in ("formula", "weights"):
                 message = f"it lost {size} when {headline}"
                 details += self._gainer(self.records[part.turn])
             else:
-                message = f"{size} was {headline}"
+                message = f"{size if part is worst else f'the last {size}'} was {headline}"
             kind: Kind = "pruned" if part.kind == "pruning" else "displaced"
             source = part.rules[0] if part.kind == "case" and part.rules else part.update
             yield Reason(kind, message, part.turn, source, tuple(details))
@@ -214,7 +156,7 @@ class _Inquiry:
                         yield Reason("disabled", f"{what} is off", source=cited)
                     continue
                 if better:
-                    message = f"{what} is off; with it on, the value is at {figure(better)}"
+                    message = f"{what} is off; with it on, the value {better}"
                     yield Reason("disabled", message, source=cited)
             elif changes := [
                 (r, d) for r in self.records for d in r.rewrites() if d.rewrite == name
@@ -228,15 +170,18 @@ class _Inquiry:
                     message = (
                         f"{what} changed {spell_acts(done.before)} to {spell_acts(done.after)}"
                     )
-                    detail = f"without that rewrite, the value is at {figure(better)}"
+                    detail = f"without that rewrite, the value {better}"
                     yield Reason("rewritten", message, record.number, cited, (detail,))
 
-    def _better(self, settings: Settings) -> float | None:
-        """The value's probability under other settings, if that is clearly higher."""
+    def _better(self, settings: Settings) -> str | None:
+        """How the value fares under other settings, if that is clearly better."""
         other = self.tracker.variant(settings)
         state = [other.start(), *other.track(record.turn for record in self.records)][-1]
         p = state.probability({self.slot.name: self.value}, self.track)
-        return p if p > self.p * 1.1 + 1e-9 else None
+        wins = state.best(self.track).get(self.slot.name) == self.value
+        if p > self.p * 1.1 + 1e-9:
+            return f"is at {figure(p)}"
+        return f"wins, at {figure(p)}" if wins else None
 
     def _overruled(self) -> Iterator[Reason]:
         """Evidence for the value that came to nothing."""
@@ -265,30 +210,26 @@ class _Inquiry:
         yield Reason("overruled", f"rule {rule} {verb} it, but {why}", record.number, rule, heard)
 
     def _never_supported(self, explained: bool) -> Iterator[Reason]:
+        """The nearest miss. Where a switch has `explained` it, only one that came close."""
         miss = self.misses.nearest()
-        if miss and (miss.named or not explained):
+        if miss and miss.held:
             rule = self._cited(miss.rule.name)
-            if not miss.named and (mention := self._mention()):
-                yield mention
-            elif not miss.held and isinstance(miss.rule.conclusion.value, syntax.Variable):
-                yield Reason("unheard", "no act of any turn names it")
-            if miss.held:
-                details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
-                message = f"rule {rule} also needed: {miss.need}"
-                yield Reason("condition", message, miss.record.number, rule, details)
-            else:
-                yield Reason("condition", f"rule {rule} needs: {miss.need}", source=rule)
-        elif explained:
+            details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
+            message = f"rule {rule} also needed: {miss.need}"
+            yield Reason("condition", message, miss.record.number, rule, details)
             return
-        elif mention := self._mention():
+        if explained:
+            return
+        formula = isinstance(self.tracker.program.tracks[self.track].update, syntax.Formula)
+        if mention := self._mention():
             yield mention
-        elif any(self.misses.candidates()) or isinstance(self._update(), syntax.Formula):
-            yield Reason("unheard", "no turn gave any evidence for it")
-        else:
+        elif not formula and not any(self.misses.candidates()):
             yield Reason("no-rule", f"no rule of track {self.track} can support it")
-
-    def _update(self) -> syntax.Cases | syntax.Formula:
-        return self.tracker.program.tracks[self.track].update
+        elif not miss or isinstance(miss.rule.conclusion.value, syntax.Variable):
+            yield Reason("unheard", "no turn gave any evidence for it")
+        if miss:
+            rule = self._cited(miss.rule.name)
+            yield Reason("condition", f"rule {rule} needs: {miss.need}", source=rule)
 
     def _mention(self) -> Reason | None:
         """The likeliest act that names the value, or else the system's last."""

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 
 from rich.console import Console
-from rich.padding import Padding
 
 from rulekit.cli.beliefs import belief_table
 from rulekit.cli.chat.rules import LiveRules
@@ -160,7 +159,9 @@ class Conversation:
     def _show(self, before: State | None = None) -> None:
         if not sys.stdin.isatty():  # There is no prompt to tell the turns apart.
             print(f"after turn {len(self._turns) - 1}:" if self._turns else "at the start:")
-        self._console.print(Padding.indent(belief_table(self._states[-1], before), 2))
+        with self._console.capture() as table:
+            self._console.print(belief_table(self._states[-1], before))
+        print(*(f"  {line.rstrip()}" for line in table.get().splitlines()), sep="\n")
 
     def _command(self, line: str) -> None:
         name, _, rest = line.partition(" ")

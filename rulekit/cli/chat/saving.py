@@ -57,6 +57,8 @@ def save_test(rules: LiveRules, turns: Sequence[Turn], file: str | None, title: 
         hint = "name a file of your own, as in: /save my.rules"
         raise error("bad-option", f"the bundled tracker {rules.name} cannot be changed", hint=hint)
     path = Path(file or rules.name)
+    if not path.parent.is_dir():
+        raise error("file", f"there is no folder '{path.parent}'")
     exists = path.exists()
     text = read_text(path, limits.RULE_FILE_BYTES) if exists else _header(rules, path)
     if title is None:

@@ -28,8 +28,8 @@ function showRules() {
     el("h2", "Rules"),
     el(
       "p.note",
-      "The turns in which each rule fired. ",
-      scored && "It helped each turn, then or later, that is right with it and wrong without it. Hurt is the reverse.",
+      "Counts of turns. Choose one to see its dialogs. ",
+      scored && "A rule helped a turn that goes wrong when the rule is off, and hurt one that then goes right.",
     ),
     table(["name", "track", "line", ...columns.flatMap((column) => [` ${column}`, ""])], rows),
   );

@@ -65,7 +65,7 @@ function calibration(track) {
   return el(
     "div.card",
     el("h2", `Calibration of ${track.name}`),
-    el("p.note", `Below the diagonal is too sure. Mean gap: ${fixed(track.figures.calibration_error)}.`),
+    el("p.note", `A dot below the diagonal is too sure. Error: ${fixed(track.figures.calibration_error)}.`),
     svg(
       "svg",
       { viewBox: "0 0 320 220", role: "img", "aria-label": "Accuracy against confidence" },

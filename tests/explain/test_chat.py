@@ -1,0 +1,180 @@
+"""`rulekit chat`, fed line by line."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+RULES = """\
+language 1
+tracker mine "Mine"
+ontology "restaurants"
+parameter trust = 1 between 0 and 1
+track goal separately over informable
+  rule inform:
+    when user says inform($slot = $value)
+    then support $slot = $value with chance trust
+end"""
+
+
+@pytest.fixture
+def chat(cli, monkeypatch, tmp_path):
+    """Runs a chat in a folder with `my.rules`. A function among the lines is called in its turn."""
+    monkeypatch.chdir(tmp_path)
+    Path("my.rules").write_text(RULES)
+
+    def run(arguments, *lines):
+        pending = iter(lines)
+
+        def read(_prompt):
+            for line in pending:
+                if not callable(line):
+                    return line
+                line()
+            raise EOFError
+
+        monkeypatch.setattr("builtins.input", read)
+        return cli("chat", *arguments.split())
+
+    return run
+
+
+def edit(old, new, file="my.rules"):
+    def change():
+        path = Path(file)
+        later = path.stat().st_mtime + 1
+        path.write_text(path.read_text().replace(old, new))
+        os.utime(path, (later, later))
+
+    return change
+
+
+def course(result, value):
+    return re.findall(rf"  {value} +(\d\.\d\d)", result.stdout)
+
+
+def test_turns_undo_and_reset(chat):
+    result = chat(
+        "yarbus",
+        "inform(food = thai)",
+        "system: expl-conf(food = thai)",
+        "user: negate() at 0.6 or affirm() at 0.4",
+        "/undo",
+        "/reset",
+    )
+    assert (result.status, result.stderr) == (0, "")
+    assert course(result, "thai") == ["1.00", "0.40", "1.00"]
+    assert result.stdout.endswith("at the start:\n  nothing is known\n")
+
+
+def test_a_pasted_turn_may_go_on_over_lines(chat):
+    lines = "user: inform(food = thai) at 0.5  # first", "   or inform(food = greek) at 0.25"
+    result = chat("my.rules", *lines, "/why")
+    assert "goal(food = greek) at 0.25\n  +0.250  turn 0" in result.stdout
+
+
+def test_why(chat):
+    result = chat("yarbus", "inform(food = thai, area = north)", "/why area", "/why not food=greek")
+    assert "goal(area = north) at 1" in result.stdout
+    assert "goal(food = thai)" not in result.stdout
+    assert "needs: user says inform(food = greek)" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("user: inform(food = ", "[syntax]"),
+        ("system: request(", "[syntax]"),
+        ("thai food", "reads acts, and no words"),
+        ("undo", "write /undo"),
+        ("/wy", "did you mean '/why'?"),
+        ("/why fod", "did you mean 'food'?"),
+        ("/why not", "SLOT=VALUE"),
+        ("/save nowhere/new.rules", "no folder"),
+        ("pretend words suggests nothing user: nothing", "no scorer 'words'"),
+    ],
+)
+def test_a_bad_line_is_reported_and_changes_nothing(chat, line, message):
+    result = chat("my.rules", "inform(food = thai) at 0.5", line, "inform(food = thai) at 0.5")
+    assert message in result.stderr
+    assert (result.status, course(result, "thai")) == (1, ["0.50", "0.75"])
+
+
+def test_an_unfinished_turn_is_reported(chat):
+    assert "no user: line" in chat("my.rules", "system: request(food)").stderr
+
+
+def test_an_edit_replays_the_dialog_and_a_broken_one_leaves_the_old_rules(chat):
+    result = chat(
+        "my.rules",
+        "inform(food = thai)",
+        edit("trust = 1", "trust = 0.5"),
+        "",
+        edit("says", "say"),
+        "inform(food = thai)",
+        "nothing",
+        edit("trust = 0.5", "trust = 0.1"),
+        edit("say ", "says "),
+        "",
+    )
+    assert course(result, "thai") == ["1.00", "0.50", "0.75", "0.75", "0.19"]
+    assert result.stderr.count("the old rules go on") == 1
+    assert "my.rules:7:" in result.stderr
+
+
+def test_edits_to_a_used_file_and_to_the_ontology_count(chat):
+    Path("foods.yaml").write_text(
+        "format: rulekit-ontology\nversion: 1\nslots:\n  food:\n    values: [greek]\n"
+    )
+    Path("top.rules").write_text('language 1\ntracker top "Top"\nuse "./my.rules"\n')
+    edits = edit("greek", "thai", "foods.yaml"), "", edit("trust = 1", "trust = 0.5"), ""
+    result = chat("top.rules --ontology foods.yaml", "inform(food = thai)", *edits)
+    assert course(result, "thai") == ["1.00", "0.50"]
+
+
+DIALOG = (
+    'inform(food = "north american") at 0.3333 or inform(food = veggie) at 0.125',
+    "nothing",
+    "system: request(area) context: mood = calm user: inform(area = north), request(phone)",
+)
+
+
+def test_a_saved_test_passes_and_notices_a_change(chat, cli):
+    before = b"\xef\xbb\xbf" + RULES.replace("\n", "\r\n").encode()
+    Path("my.rules").write_bytes(before)
+    result = chat("my.rules --set trust=0.9", *DIALOG, "/save", '/save say "hi"!')
+    assert (result.status, result.stderr) == (0, "")
+    after = Path("my.rules").read_bytes()
+    assert after.startswith(before)
+    assert after.count(b"\n") == after.count(b"\r\n")
+    assert "2 passed" in cli("test", "my.rules").stdout
+    edit("chance trust", "chance trust / 2")()
+    assert "2 failed" in cli("test", "my.rules").stdout
+
+
+def test_a_bundled_tracker_saves_to_a_new_file(chat, cli):
+    result = chat("yarbus --disable deny", *DIALOG, "/save", "/save new.rules first")
+    assert "cannot be changed" in result.stderr
+    assert result.stdout.endswith("To run it: rulekit test new.rules\n")
+    assert "1 passed" in cli("test", "new.rules").stdout
+
+
+def test_a_new_file_finds_the_rules_from_its_own_folder(chat, cli):
+    Path("tests").mkdir()
+    chat("my.rules", *DIALOG, "/save tests/new.rules")
+    assert "1 passed" in cli("test", "tests/new.rules").stdout
+
+
+def test_a_test_that_would_fail_is_not_saved(chat):
+    other = RULES.replace("trust = 1", "trust = 0.5")
+    Path("other.rules").write_text(other)
+    assert "was not saved" in chat("my.rules", *DIALOG, "/save other.rules").stderr
+    assert Path("other.rules").read_text() == other
+
+
+def test_words_are_typed_bare_and_the_test_pretends_what_the_scorer_said(chat, cli):
+    result = chat("fuzzy", "some thai food, please", "/save new.rules")
+    assert float(course(result, "thai")[0]) > 0.5
+    assert "suggests food = thai" in Path("new.rules").read_text()
+    assert "1 passed" in cli("test", "new.rules").stdout
