@@ -1,0 +1,79 @@
+"""Makes turns of a parser's output, through a mapping file."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from rulekit.adapters import lex, rasa
+from rulekit.adapters.mapping import ActMapping, read_mapping
+from rulekit.diagnostics import Diagnostic, RulekitWarning, did_you_mean, error
+from rulekit.formats.checks import checked_acts, checked_n_best
+from rulekit.formats.turn_json import acts_of
+from rulekit.language import syntax
+from rulekit.model.act import Act
+from rulekit.model.ontology import fold
+from rulekit.model.turn import Hypothesis, Turn, Utterance
+from rulekit.tracker.tracker import Tracker
+
+
+def _slots_read_by(tracker: Tracker) -> set[str]:
+    """Slots, the kinds that facts give them, and the names that rules write in a user's acts."""
+    ontology, program = tracker.ontology, tracker.program
+    names = {*ontology.slots, *ontology.requestable, *ontology.slot_aliases}
+    names.update(text for rows in ontology.facts.values() for row in rows for text in row)
+    names.update(slot for layout in tracker.layouts.values() for slot in layout.slots)
+    for part in (*program.facts, *program.defines.values(), *program.switches.values()):
+        names.update(node.text for node in part.walk() if isinstance(node, syntax.Text))
+    return names
+
+
+def _system_acts(system: Iterable[Act] | str) -> frozenset[Act]:
+    if isinstance(system, str):
+        return acts_of(system) if system.strip() else frozenset()
+    acts = list(system) if isinstance(system, Iterable) else [system]
+    for act in acts:
+        if not isinstance(act, Act):
+            hint = "give a decision's `acts`, or text such as 'request(food)'"
+            raise error("bad-turn", f"'system' takes Acts, not {type(act).__name__}", hint=hint)
+    return checked_acts(acts)
+
+
+def _turn(guesses: list[Hypothesis], words: list[Utterance], system: Iterable[Act] | str) -> Turn:
+    scores: dict[frozenset[Act], float] = defaultdict(float)
+    for guess in guesses:
+        scores[guess.acts] += guess.score
+    ranked = sorted(scores.items(), key=lambda item: -item[1])
+    user = checked_n_best([Hypothesis(acts, score) for acts, score in ranked if score])
+    return Turn(system=_system_acts(system), user=user, words=words)
+
+
+class Adapter:
+    """Reads intents and entities as acts. It keeps no dialog, so one serves any number."""
+
+    def __init__(
+        self, mapping: str | PathLike[str] | None = None, tracker: Tracker | None = None
+    ) -> None:
+        """With a `tracker`, each slot in the mapping that it would ignore gets a warning."""
+        self._mapping = ActMapping() if mapping is None else read_mapping(mapping)
+        if tracker is not None:
+            self._warn_of_slots(_slots_read_by(tracker))
+
+    def _warn_of_slots(self, known: set[str]) -> None:
+        folded = set(map(fold, known))
+        for slot, place in self._mapping.places.items():
+            if fold(slot) not in folded:
+                message = f"neither the ontology nor the rules know the slot '{slot}'"
+                doubt = Diagnostic(
+                    "unknown-slot", message, place, did_you_mean(slot, known), "warning"
+                )
+                warnings.warn(str(doubt), RulekitWarning, stacklevel=3)
+
+    def from_rasa(self, parse: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
+        """The turn in Rasa's parse result. `system` is what the bot said just before."""
+        return _turn(*rasa.heard(parse, self._mapping), system)
+
+    def from_lex(self, event: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
+        """The turn in a Lex V2 Lambda event or `RecognizeText` response."""
+        return _turn(*lex.heard(event, self._mapping), system)

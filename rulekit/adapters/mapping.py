@@ -1,0 +1,145 @@
+"""Reads the file that says which acts a parser's intents and entities stand for."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+
+import attrs
+
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.checks import checked_act, checked_acts
+from rulekit.formats.versions import check_version
+from rulekit.formats.yaml_text import (
+    Fields,
+    Text,
+    as_fields,
+    as_text,
+    keys_of,
+    load_yaml,
+    optional_text,
+)
+from rulekit.language import syntax
+from rulekit.language.parser import parse_part
+from rulekit.model.act import Act
+from rulekit.model.ontology import fold
+
+FORMAT = "rulekit-mapping"
+VERSION = 1
+
+Pair = tuple[str, str]
+"""An entity's slot and value."""
+
+Meaning = tuple[syntax.ActPattern, ...]
+"""The acts of an intent. Those with a variable stand once for each entity."""
+
+_NOTHING = "nothing"
+_INFORM = syntax.ActPattern(
+    "inform", (syntax.Argument(syntax.Variable("slot"), syntax.Variable("value")),)
+)
+_USUAL: Mapping[str, Meaning] = {
+    intent: (syntax.ActPattern(act), _INFORM)
+    for intent, act in {
+        "affirm": "affirm",
+        "deny": "negate",
+        "negate": "negate",
+        "restart": "restart",
+        "amazon.startoverintent": "restart",
+    }.items()
+}
+
+
+def _terms(pattern: syntax.ActPattern) -> Iterator[syntax.Term]:
+    for argument in pattern.arguments:
+        yield from filter(None, (argument.slot, argument.value))
+
+
+def _reads_entities(pattern: syntax.ActPattern) -> bool:
+    return any(isinstance(term, syntax.Variable) for term in _terms(pattern))
+
+
+def _filled(pattern: syntax.ActPattern, slot: str = "", value: str = "") -> Act:
+    def text(term: syntax.Term) -> str:
+        if isinstance(term, syntax.Text):
+            return term.text
+        return slot if term == syntax.Variable("slot") else value
+
+    arguments = ((text(a.slot), a.value and text(a.value)) for a in pattern.arguments)
+    return checked_act(pattern.name, arguments)
+
+
+def acts_of(meaning: Meaning, entities: Iterable[Pair]) -> frozenset[Act]:
+    """What an intent says, with these entities."""
+    alone = [_filled(pattern) for pattern in meaning if not _reads_entities(pattern)]
+    each = list(filter(_reads_entities, meaning))
+    return checked_acts(alone + [_filled(pattern, *pair) for pair in entities for pattern in each])
+
+
+def _meaning(intent: str, text: Text) -> Meaning:
+    hint = "write acts such as `request(phone)` or `deny($slot = $value)`, or `nothing`"
+    try:
+        patterns: Meaning = tuple(parse_part(str(text), "acts"))
+    except RulekitError as problem:
+        message = f"the acts of intent '{intent}' do not parse: {problem.diagnostics[0].message}"
+        raise error("bad-mapping", message, text.place, hint) from None
+    for term in (term for pattern in patterns for term in _terms(pattern)):
+        known = term in (syntax.Variable("slot"), syntax.Variable("value"))
+        if not known and not isinstance(term, syntax.Text):
+            message = f"the acts of intent '{intent}' may hold only text, $slot and $value"
+            raise error("bad-mapping", message, text.place, hint)
+    return (
+        (*patterns, _INFORM) if patterns and not any(map(_reads_entities, patterns)) else patterns
+    )
+
+
+def _entries(root: Fields, section: str, kind: str) -> Iterator[tuple[Text, Text]]:
+    fields = as_fields(root[section], f"'{section}'") if section in root else Fields()
+    seen: dict[str, Text] = {}
+    for name in keys_of(fields):
+        if (first := seen.setdefault(fold(name), name)) is not name:
+            message = f"'{name}' and '{first}' are one {kind}, since letter case is ignored"
+            raise error("bad-mapping", message, name.place)
+        if not (text := as_text(fields[name], f"the {kind} '{name}'")).strip():
+            hint = f"write `{_NOTHING}` to ignore it"
+            raise error("bad-mapping", f"the {kind} '{name}' maps to no text", name.place, hint)
+        yield name, text
+
+
+@attrs.frozen
+class ActMapping:
+    """Both tables are keyed by folded names."""
+
+    intents: Mapping[str, Meaning] = _USUAL
+    entities: Mapping[str, str] = attrs.field(factory=dict)
+    places: Mapping[str, Place] = attrs.field(factory=dict)
+    """Where the file names each slot."""
+
+    def meaning(self, intent: str) -> Meaning:
+        """An intent's acts. One that is not listed only passes its entities on."""
+        return self.intents.get(fold(intent), (_INFORM,))
+
+    def slot(self, entity: str, part: str | None = None) -> str | None:
+        """The slot for an entity, or for a role or part of it. `None` if it is to be ignored."""
+        name = f"{entity}.{part}" if part else entity
+        slot = self.entities.get(fold(name)) or self.entities.get(fold(entity), name)
+        return None if slot == _NOTHING else slot
+
+
+def read_mapping(path: str | PathLike[str]) -> ActMapping:
+    """The mapping in a YAML file, over the usual intents."""
+    root = as_fields(load_yaml(path), "a mapping file")
+    stated = (optional_text(root, key) for key in ("format", "version"))
+    check_version(FORMAT, VERSION, *stated, root.place)
+    as_fields(root, "a mapping file", ("format", "version", "intents", "entities"))
+    intents, entities, places = dict(_USUAL), {}, {}
+    for name, text in _entries(root, "intents", "intent"):
+        intents[fold(name)] = meaning = _meaning(name, text)
+        for argument in (argument for pattern in meaning for argument in pattern.arguments):
+            if isinstance(argument.slot, syntax.Text):
+                places[argument.slot.text] = text.place
+    for name, text in _entries(root, "entities", "entity"):
+        if "(" in text:
+            message = f"the entity '{name}' must map to the name of a slot, not to acts"
+            raise error("bad-mapping", message, text.place, "give acts under 'intents'")
+        entities[fold(name)] = slot = text.strip()
+        if slot != _NOTHING:
+            places[slot] = text.place
+    return ActMapping(intents, entities, places)

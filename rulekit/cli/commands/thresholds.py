@@ -1,0 +1,94 @@
+"""`rulekit thresholds`: finds when to accept a value, for a wanted precision."""
+
+import json
+import sys
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulekit import limits
+from rulekit.cli import corpus_options, options
+from rulekit.cli.progress import over_dialogs
+from rulekit.cli.tables import print_table
+from rulekit.decide.cases import Case, cases_by_dialog
+from rulekit.decide.decisions import Action
+from rulekit.decide.precision import Outcome, check_precisions, outcomes, thresholds_for
+from rulekit.decide.thresholds import Thresholds
+from rulekit.formats.corpora import Corpus, open_corpus
+from rulekit.formats.inputs import Input
+from rulekit.tracker.tracker import build
+
+
+def command(
+    rules: options.Rules,
+    data: options.Data,
+    precision: Annotated[
+        float, typer.Option(metavar="P", help="The share of accepted values that must be right.")
+    ] = 0.95,
+    question_precision: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="The same for the values that `choose` and `confirm` name."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The YAML file to write.")
+    ] = None,
+    dev: Annotated[
+        str | None,
+        typer.Option("--dev", metavar="DATA", help="Score these too, but fit none."),
+    ] = None,
+    as_json: options.Json = False,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    scorers: options.Scorers = None,
+    models: options.Models = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    input: corpus_options.InputOption = Input.acts,
+) -> None:
+    """Find from labelled dialogs when a bot may accept a value, and when it should confirm."""
+    check_precisions(precision, question_precision)
+    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
+    corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
+    tracker = build(rules, ontology, settings, corpora["data"].ontology)
+    sources = (source.path for source in tracker.program.sources)
+    corpus_options.keep_inputs(output, data, dev, ontology, *sources)
+
+    def cases_in(corpus: Corpus) -> list[Case]:
+        dialogs = over_dialogs(cases_by_dialog(tracker, corpus, input), corpus)
+        return list(chain.from_iterable(dialogs))
+
+    cases = cases_in(corpora["data"])
+    thresholds = thresholds_for(cases, precision, question_precision)
+    results = {"data": outcomes(cases, thresholds)}
+    if dev:
+        results["dev"] = outcomes(cases_in(corpora["dev"]), thresholds)
+    if output:
+        thresholds.save(output)
+        print(f"wrote {output}", file=sys.stderr)
+    if as_json:
+        parts = {part: {a: o._asdict() for a, o in by.items()} for part, by in results.items()}
+        header = {"format": "rulekit-precision", "version": 1}
+        print(json.dumps({**header, "thresholds": thresholds.as_data(), **parts}, indent=2))
+    else:
+        rows = (_rows(corpora[part].name, thresholds, by) for part, by in results.items())
+        titles = ["data", "action", "threshold", "decisions", "share", "precision"]
+        print_table(titles, chain.from_iterable(rows), left=2)
+
+
+def _rows(name: str, thresholds: Thresholds, results: Mapping[Action, Outcome]) -> list[list[str]]:
+    total = sum(outcome.decisions for outcome in results.values())
+    return [
+        [
+            name,
+            action,
+            "" if action == "ask" else f"{getattr(thresholds, action):.4f}",
+            f"{decisions:,}",
+            f"{decisions / total:.3f}",
+            f"{right / decisions:.3f}" if decisions and action != "ask" else "",
+        ]
+        for action, (decisions, right) in results.items()
+    ]

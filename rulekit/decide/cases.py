@@ -1,0 +1,75 @@
+"""Pairs what a tracker believes of each slot with what the labels say."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.corpora import Corpus
+from rulekit.formats.inputs import Input, with_input
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.ontology import Ontology, Slot, fold
+from rulekit.model.state import State
+from rulekit.tracker.tracker import Tracker
+
+
+class Case(NamedTuple):
+    """A slot's two likeliest values after one turn, or one member of a set."""
+
+    speaker: str
+    """The caller if that is known, and else the dialog. One speaker's errors go together."""
+    first: float
+    first_right: bool
+    second: float = 0.0
+    second_right: bool = False
+
+
+def _meaning(slot: Slot, value: str) -> str:
+    return fold(slot.resolve(value) or value)
+
+
+def _after_turn(speaker: str, state: State, label: Label, ontology: Ontology) -> Iterator[Case]:
+    if label.goal is None:
+        return
+    truth = {ontology.slot_name(name) or name: values for name, values in label.goal.items()}
+    domains = None if label.domains is None else set(map(fold, label.domains))
+    belief = state.belief()
+    for name, marginal in belief.marginals().items():
+        slot = belief.layout.slots[name]
+        if domains is None or fold(slot.domain or name.partition(".")[0]) in domains:
+            right = {_meaning(slot, value) for value in truth.get(name, ())}
+            ranked = list(marginal.items())[: None if slot.many else 2]
+            judged = [(p, _meaning(slot, value) in right) for value, p in ranked]
+            if len(judged) == 2 and not slot.many:
+                yield Case(speaker, *judged[0], *judged[1])
+            else:
+                yield from (Case(speaker, *one) for one in judged)
+
+
+def _in_dialog(tracker: Tracker, dialog: Dialog, input: Input) -> list[Case]:
+    if dialog.labels is None:
+        raise error("no-labels", "this dialog has no labels")
+    states = tracker.track(with_input(dialog, input).turns)
+    speaker = dialog.about.get("caller", dialog.id)
+    return [
+        case
+        for state, label in zip(states, dialog.labels, strict=True)
+        for case in _after_turn(speaker, state, label, tracker.ontology)
+    ]
+
+
+def cases_by_dialog(
+    tracker: Tracker, corpus: Corpus, input: Input = Input.acts
+) -> Iterator[list[Case]]:
+    """For each dialog, a case for every slot that may be known after a labelled turn."""
+    found = False
+    for dialog in corpus.dialogs(words=tracker.reads_words):
+        try:
+            cases = _in_dialog(tracker, dialog, input)
+        except RulekitError as problem:
+            raise problem.within(Place(str(corpus.path), dialog=dialog.id)) from None
+        found = found or bool(cases)
+        yield cases
+    if not found:
+        message = "the tracker believes no value after any turn that has a labelled goal"
+        hint = "`rulekit eval` shows whether the rules and the ontology suit these dialogs"
+        raise error("no-labels", message, Place(str(corpus.path)), hint)

@@ -1,0 +1,104 @@
+"""Decides, from a state, what to do about each slot."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+import attrs
+
+from rulekit.decide.thresholds import Thresholds
+from rulekit.model.act import Act
+from rulekit.model.state import State
+
+Action = Literal["accept", "choose", "confirm", "ask"]
+
+SLACK = 1e-9
+"""Lets 0.6 + 0.3 reach 0.9."""
+
+_DEFAULTS = Thresholds()
+
+
+@attrs.frozen
+class Decision:
+    """What to do about one slot."""
+
+    slot: str
+    action: Action
+    values: tuple[str, ...]
+    """Those to accept, to choose between or to confirm, likeliest first."""
+    probability: float
+    """That the value, or one of the two, is right. For `ask`, that of the likeliest value."""
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        """The system's acts that put this question, for the next turn's `system`."""
+        if self.action == "accept":
+            return ()
+        if self.action == "ask":
+            return (Act("request", {self.slot: None}),)
+        name = "select" if self.action == "choose" else "expl-conf"
+        return tuple(Act(name, {self.slot: value}) for value in self.values)
+
+    def as_data(self) -> dict[str, Any]:
+        """Lists and dicts for JSON."""
+        acts = [{"act": act.name, "slots": list(map(list, act.arguments))} for act in self.acts]
+        return attrs.asdict(self) | {"values": list(self.values), "acts": acts}
+
+
+def are_close(first: float, second: float) -> bool:
+    """Whether the runner-up is likely enough to be named beside the likeliest value."""
+    return second > 0 and second + SLACK >= first / 2
+
+
+def action_for(first: float, second: float, thresholds: Thresholds) -> Action:
+    """The action for a slot whose two likeliest values have these probabilities."""
+    if first + SLACK >= thresholds.accept:
+        return "accept"
+    if are_close(first, second) and first + second + SLACK >= thresholds.choose:
+        return "choose"
+    return "confirm" if first + SLACK >= thresholds.confirm else "ask"
+
+
+def _about_value(slot: str, marginal: Mapping[str, float], thresholds: Thresholds) -> Decision:
+    first, second, *_ = *marginal.values(), 0.0
+    action = action_for(first, second, thresholds)
+    if action == "choose":
+        return Decision(slot, action, tuple(marginal)[:2], min(first + second, 1.0))
+    return Decision(slot, action, () if action == "ask" else tuple(marginal)[:1], first)
+
+
+def _about_set(slot: str, members: Mapping[str, float], thresholds: Thresholds) -> Decision:
+    """Members are no rivals, so each doubtful one is confirmed before the set is accepted."""
+    sure = []
+    for member, probability in members.items():
+        action = action_for(probability, 0.0, thresholds)
+        if action == "confirm":
+            return Decision(slot, action, (member,), probability)
+        if action == "accept":
+            sure.append(member)
+    if sure:
+        return Decision(slot, "accept", tuple(sure), members[sure[-1]])
+    return Decision(slot, "ask", (), max(members.values()))
+
+
+def decide(
+    state: State,
+    thresholds: Thresholds = _DEFAULTS,
+    *,
+    slots: str | Iterable[str] | None = None,
+    track: str = "goal",
+) -> dict[str, Decision]:
+    """The decision on each of `slots` in their order, or else on every slot of the track."""
+    belief = state.belief(track)
+    layout, marginals = belief.layout, belief.marginals()
+    special = {layout.slot(name).name: own for name, own in thresholds.slots.items()}
+    names = layout.slots if slots is None else [slots] if isinstance(slots, str) else slots
+    decisions = {}
+    for slot in map(layout.slot, names):
+        name, own = slot.name, special.get(slot.name)
+        if name in marginals:
+            about = _about_set if slot.many else _about_value
+            levels = attrs.evolve(thresholds, **own, slots={}) if own else thresholds
+            decisions[name] = about(name, marginals[name], levels)
+        else:
+            decisions[name] = Decision(name, "ask", (), 0.0)
+    return decisions

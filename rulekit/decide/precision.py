@@ -1,0 +1,131 @@
+"""Finds the thresholds that give a wanted precision, and measures what thresholds deliver."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import itemgetter
+from os import PathLike
+from typing import NamedTuple, get_args
+
+import attrs
+
+from rulekit.decide.cases import Case, cases_by_dialog
+from rulekit.decide.decisions import SLACK, Action, action_for, are_close
+from rulekit.decide.thresholds import Thresholds
+from rulekit.diagnostics import error
+from rulekit.formats.corpora import open_corpus
+from rulekit.tracker.tracker import Tracker
+
+_STEPS = 10_000
+"""Thresholds have four decimals."""
+_MARGIN = 1.645
+"""Standard errors, for a one-sided bound at 95%."""
+
+
+class Outcome(NamedTuple):
+    """How often one action was taken, and how often its values held the right one."""
+
+    decisions: int
+    right: int
+
+
+def outcomes(cases: Iterable[Case], thresholds: Thresholds) -> dict[Action, Outcome]:
+    """What these thresholds deliver. An `ask` names no value, so none is right."""
+    taken: Counter[Action] = Counter()
+    right: Counter[Action] = Counter()
+    for case in cases:
+        action = action_for(case.first, case.second, thresholds)
+        taken[action] += 1
+        if action != "ask":
+            right[action] += case.first_right or (action == "choose" and case.second_right)
+    return {action: Outcome(taken[action], right[action]) for action in get_args(Action)}
+
+
+class _Candidate(NamedTuple):
+    probability: float
+    right: bool
+    speaker: str
+
+
+def _assured(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, float]]:
+    """From the highest threshold down, each with the precision that it can be relied on for.
+
+    That is the observed one less a margin, from a standard error that is clustered by speaker.
+    """
+    counts: Counter[str] = Counter()
+    rights: Counter[str] = Counter()
+    count = right = 0
+    nn = nr = rr = 0  # Sums over speakers of their count squared, times right, and right squared.
+    steps = ((math.floor((c.probability + SLACK) * _STEPS), c) for c in candidates)
+    for step, group in groupby(sorted(steps, reverse=True), itemgetter(0)):
+        for _, (_, hit, speaker) in group:
+            n, r = counts[speaker], rights[speaker]
+            nn, nr, rr = nn + 2 * n + 1, nr + r + hit * (n + 1), rr + hit * (2 * r + 1)
+            counts[speaker], rights[speaker] = n + 1, r + hit
+            count, right = count + 1, right + hit
+        share = right / count
+        deviation = math.sqrt(max(0.0, rr - 2 * share * nr + share**2 * nn)) / count
+        # One more, counted as wrong, keeps a few cases with no error from passing for certainty.
+        yield step / _STEPS, right / (count + 1) - _MARGIN * deviation
+
+
+def _lowest(action: Action, candidates: Sequence[_Candidate], wanted: float) -> float:
+    """The lowest threshold above which the candidates are right as often as is wanted."""
+    assured = dict(_assured(candidates))
+    if enough := [threshold for threshold, precision in assured.items() if precision >= wanted]:
+        return min(enough)
+    best = math.floor(max([0.0, *assured.values()]) * 1000) / 1000
+    message = (
+        f"no threshold gives '{action}' a precision of {wanted:g}: "
+        f"these {len(candidates):,} decisions assure at most {best:g}"
+    )
+    raise error("precision", message, hint="ask for less, or give more dialogs")
+
+
+def check_precisions(*wanted: float | None) -> None:
+    """Refuse what is no precision, before any tracking is spent on it."""
+    for precision in wanted:
+        if precision is not None and not 0 < precision < 1:
+            message = f"a precision lies above 0 and below 1, such as 0.95, not {precision:g}"
+            raise error("bad-option", message)
+
+
+def thresholds_for(
+    cases: Sequence[Case], precision: float, question_precision: float | None
+) -> Thresholds:
+    """Each threshold in turn, from the cases that the ones before it leave."""
+
+    def single(case: Case) -> _Candidate:
+        return _Candidate(case.first, case.first_right, case.speaker)
+
+    def pair(case: Case) -> _Candidate:
+        right = case.first_right or case.second_right
+        return _Candidate(case.first + case.second, right, case.speaker)
+
+    # The sure values would otherwise pay for accepting others that are more likely wrong.
+    likely = [single(case) for case in cases if case.first + SLACK >= 0.5 + 1 / _STEPS]
+    found = Thresholds(accept=_lowest("accept", likely, precision))
+    if question_precision is None:
+        return found
+    left = [case for case in cases if action_for(case.first, case.second, found) != "accept"]
+    if pairs := [pair(case) for case in left if are_close(case.first, case.second)]:
+        found = attrs.evolve(found, choose=_lowest("choose", pairs, question_precision))
+    if singles := [single(c) for c in left if action_for(c.first, c.second, found) != "choose"]:
+        found = attrs.evolve(found, confirm=_lowest("confirm", singles, question_precision))
+    return found
+
+
+def fit_thresholds(
+    tracker: Tracker,
+    data: str | PathLike[str],
+    precision: float = 0.95,
+    question_precision: float | None = None,
+) -> Thresholds:
+    """The lowest thresholds at which this share of accepted values is right in labelled dialogs.
+
+    With `question_precision`, so are `choose` and `confirm`, for the values that they name.
+    """
+    check_precisions(precision, question_precision)
+    cases = list(chain.from_iterable(cases_by_dialog(tracker, open_corpus(data))))
+    return thresholds_for(cases, precision, question_precision)
