@@ -1,0 +1,1 @@
+"""Writes the project that `rulekit init` starts."""

@@ -1,0 +1,124 @@
+"""Writes a first rule file, whose tests speak of the ontology's own slots and values."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rulekit.language.formatter import format_text
+from rulekit.model.act import spell
+from rulekit.model.ontology import DONTCARE, Ontology, Slot
+
+_HEAD = """\
+language 1
+tracker bot "The assistant tracker, on our own ontology"
+ontology "./ontology.yaml"
+
+# Corrections, confirmations, lists, offers, resets and more. `disable NAME` turns a rule off.
+use "assistant"
+"""
+
+_OWN_THIS = """
+# To the library, `this` is whichever slot was asked for. Here it is a slot itself.
+disable answer-by-value
+"""
+
+_RULE = """
+# A rule of our own, to copy from: "whatever" answers any question.
+extend goal
+  rule whatever:
+    when system says request($slot) and user says whatever()
+    then support $slot = dontcare
+end
+"""
+
+_ANY_SLOT = """
+test "whatever answers the question"
+  system: request({slot})
+  user: whatever()
+  expect goal({slot} = dontcare) at 1
+end
+
+test "weak guesses add up"
+  user: inform({slot} = {first}) at 0.5
+  user: inform({slot} = {first}) at 0.5
+  expect goal({slot} = {first}) at 0.75
+end
+
+test "a no takes a value out"
+  user: inform({slot} = {first}) at 0.6
+  system: confirm({slot} = {first})
+  user: negate()
+  expect goal({slot} = {first}) at 0
+end
+"""
+
+_ONE_VALUE = """
+test "a new value takes the old one's place"
+  user: inform({slot} = {first})
+  user: inform({slot} = {second})
+  expect goal({slot} = {second}) at 1
+end
+"""
+
+_LIST = """
+test "a list grows and shrinks"
+  user: add({slot} = {first})
+  user: add({slot} = {second})
+  expect goal({slot} = {first}) at 1
+  user: remove({slot} = {first})
+  expect goal({slot} = {first}) at 0
+  expect goal({slot} = {second}) at 1
+end
+"""
+
+_REQUEST = """
+test "a request is noted"
+  user: request({slot})
+  expect requested(requested = {slot}) at 1
+end
+"""
+
+_PROPERTIES = """
+property "a sure inform sets the value, whatever came before"
+  for any $slot = $value
+  after any dialog
+  user: inform($slot = $value)
+  expect goal($slot = $value) at 1
+end
+
+property "a sure deny leaves that value at 0"
+  for any $slot = $value
+  after any dialog
+  user: deny($slot = $value)
+  expect goal($slot = $value) at 0
+end
+"""
+
+
+def _two_values(slot: Slot) -> list[str]:
+    """Or as many as it has, with `dontcare` last."""
+    named = islice((value for value in slot.listed() if value != DONTCARE), 2)
+    return [*named, *(("one thing", "another") if slot.open else (DONTCARE,))][:2]
+
+
+def _tests(ontology: Ontology) -> Iterator[str]:
+    # Slots that name their values make for tests that read well.
+    slots = sorted(ontology.slots.values(), key=lambda slot: slot.size < 3)
+    pairs = [slot for slot in slots if len(_two_values(slot)) == 2]
+    for tests, fitting in (
+        (_ANY_SLOT, slots),
+        (_ONE_VALUE, [slot for slot in pairs if not slot.many]),
+        (_LIST, [slot for slot in pairs if slot.many]),
+    ):
+        for slot in fitting[:1]:
+            values = _two_values(slot)
+            yield tests.format(
+                slot=spell(slot.name), first=spell(values[0]), second=spell(values[-1])
+            )
+    for name in ontology.requestable[:1]:
+        yield _REQUEST.format(slot=spell(name))
+
+
+def rule_file(ontology: Ontology) -> str:
+    """The text, in the standard style."""
+    own_this = _OWN_THIS if ontology.slot_name("this") in ontology.slots else ""
+    return format_text("".join((_HEAD, own_this, _RULE, *_tests(ontology), _PROPERTIES)))
