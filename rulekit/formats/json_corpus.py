@@ -65,6 +65,14 @@ def _convlab_ontology(path: Path) -> Ontology | None:
     return read_ontology(beside) if beside.is_file() else None
 
 
+def zipped_ontology(path: Path) -> Ontology:
+    """The one in a zip of ConvLab's, or else the one that goes with the zip's dialogs."""
+    ontology = _convlab_ontology(path) or open_json(path, None).ontology
+    if ontology is None:
+        raise error("bad-archive", "the zip holds no ontology.json", Place(str(path)))
+    return ontology
+
+
 def _convlab(path: Path, name: str, sources: dict[str, bytes], split: str | None) -> Corpus:
     """Its files hold every split together, and no result should mix them unasked."""
     file = str(path)

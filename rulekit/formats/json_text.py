@@ -38,6 +38,8 @@ def _malformed(data: bytes, cause: str, place: Place) -> RulekitError:
         return not_utf8(place.file, line)
     if data.startswith((b"NaN", b"Infinity"), offset):
         cause = "a number must be finite, not NaN or Infinity"
+    elif data.startswith((b"```", b"//", b"/*", b"#"), offset):
+        cause = "JSON can hold no comment or Markdown fence"
     elif found:
         cause = cause[: found.start()].replace("JSON is malformed", "this is not JSON")
     else:

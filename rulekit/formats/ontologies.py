@@ -1,6 +1,7 @@
 """Reads an ontology in any format that rulekit knows. A format is imported only when it is met."""
 
 import json
+import re
 from collections import Counter
 from os import PathLike, fspath
 from pathlib import Path
@@ -15,7 +16,9 @@ from rulekit.formats.ontology_checks import checked_ontology
 from rulekit.formats.text import exists, read_bytes, unreadable_kind
 from rulekit.model.ontology import Ontology
 
-_KINDS = "an ontology is a .yaml, .json or .csv file"
+_KINDS = "an ontology is a .yaml, .json or .csv file, or the folder of a Rasa domain"
+_BESIDE = "name the corpus's ontology.json or schema.json or, for MultiWOZ, write multiwoz"
+_SURROGATES = re.compile(rb"(?i)\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})")
 
 
 def _from_yaml(path: str | PathLike[str]) -> Ontology:
@@ -25,11 +28,28 @@ def _from_yaml(path: str | PathLike[str]) -> Ontology:
     return rasa.ontology_of(root) if rasa.is_domain(root) else ontology_yaml.ontology_of(root)
 
 
+def _from_folder(folder: Path) -> Ontology:
+    from rulekit.formats import rasa, yaml_text
+
+    files = sorted(file for file in folder.rglob("*.y*ml") if file.suffix in (".yml", ".yaml"))
+    domains = [root for root in map(yaml_text.load_yaml, files) if rasa.is_domain(root)]
+    if not domains:
+        raise unreadable_kind(folder, _KINDS)
+    return rasa.ontology_of(*domains)
+
+
+def _as_yaml(data: bytes) -> bytes:
+    """JSON is YAML, but for its way of escaping an emoji as two halves."""
+    return _SURROGATES.sub(lambda m: json.loads(b'"%b"' % m[0]).encode() if m[1] else m[0], data)
+
+
 def _from_json(data: bytes, place: Place) -> Ontology:
     top = decode(data, dict[str, Raw] | list[Raw], place)
     if isinstance(top, list):
         from rulekit.formats import sgd
 
+        if top and {"turns", "dialogue"} & decode(bytes(top[0]), dict[str, Raw], place).keys():
+            raise error("unknown-format", "these are dialogs, not an ontology", place, _BESIDE)
         return sgd.ontology_of(decode(data, list[sgd.Service], place))
     if "informable" in top:
         from rulekit.formats import dstc2
@@ -51,7 +71,7 @@ def _from_json(data: bytes, place: Place) -> Ontology:
     if "slots" in top:
         from rulekit.formats import ontology_yaml, yaml_text
 
-        return ontology_yaml.ontology_of(yaml_text.parse_yaml(data, str(place.file)))
+        return ontology_yaml.ontology_of(yaml_text.parse_yaml(_as_yaml(data), str(place.file)))
     message = "this is no ontology: it has no 'slots', 'informable', 'tagsets' or 'domains'"
     raise error("unknown-format", message, place)
 
@@ -76,8 +96,10 @@ def json_ontology(data: bytes, place: Place) -> Ontology:
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
-    """The ontology in a file."""
+    """The ontology in a file or folder."""
     place = Place(fspath(path))
+    if Path(path).is_dir():
+        return checked_ontology(_from_folder(Path(path)), place)
     match Path(path).suffix.lower():
         case ".json":
             return json_ontology(read_bytes(path, limits.ONTOLOGY_BYTES), place)
@@ -87,6 +109,10 @@ def read_ontology(path: str | PathLike[str]) -> Ontology:
             from rulekit.formats import spreadsheet
 
             return checked_ontology(spreadsheet.read_ontology(path), place)
+        case ".zip":
+            from rulekit.formats import json_corpus
+
+            return json_corpus.zipped_ontology(Path(path))
     raise unreadable_kind(path, _KINDS)
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import attrs
+
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.checks import checked_text
 from rulekit.model.ontology import Ontology, Slot, fold
@@ -36,8 +38,19 @@ def _check_slot(slot: Slot, place: Place) -> None:
             raise error("bad-ontology", f"{text!r:.60} holds a control character", place)
 
 
+def _distinct(texts: Iterable[str]) -> Iterable[str]:
+    """Of spellings that match each other, the first."""
+    firsts: dict[str, str] = {}
+    for text in texts:
+        firsts.setdefault(fold(text), text)
+    return firsts.values()
+
+
 def checked_ontology(ontology: Ontology, place: Place) -> Ontology:
-    """An ontology, which must have slots that can be told apart and given a value."""
+    """An ontology, which must have slots that can be told apart and given a value.
+
+    Each value and requestable slot is left with one spelling.
+    """
     if not ontology.slots:
         raise error("bad-ontology", "this ontology has no slots", place)
     names = Spellings()
@@ -47,4 +60,9 @@ def checked_ontology(ontology: Ontology, place: Place) -> Ontology:
             _check_slot(slot, place)
     except RulekitError as problem:
         raise problem.within(place) from None
-    return ontology
+    slots = ontology.slots.values()
+    return attrs.evolve(
+        ontology,
+        slots=[attrs.evolve(slot, values=_distinct(slot.values)) for slot in slots],
+        requestable=[ontology.slot_name(n) or n for n in _distinct(ontology.requestable)],
+    )

@@ -64,6 +64,9 @@ def _others(fields: Fields, meanings: list[str], own: Collection[str]) -> dict[s
     """From each spelling that a key lists to that key's meaning."""
     spellings, others = Spellings(own), {}
     for (key, listed), meaning in zip(fields.items(), meanings, strict=True):
+        if listed == "":
+            hint = 'list them, and put the word "null" in quotes'
+            raise error("bad-ontology", f"'{key}' is given no other spellings", listed.place, hint)
         for other in one_or_more(listed, f"the other spellings of '{key}'"):
             spellings.add(other, meaning, other.place)
             others[str(other)] = meaning

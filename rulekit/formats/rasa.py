@@ -1,6 +1,7 @@
-"""Reads the slots of a Rasa `domain.yml` as an ontology."""
+"""Reads the slots of a Rasa domain, in one file or several, as an ontology."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.formats.yaml_text import (
@@ -11,13 +12,30 @@ from rulekit.formats.yaml_text import (
     as_fields,
     as_items,
     as_texts,
+    keys_of,
     optional_text,
 )
 from rulekit.model.ontology import Ontology, Slot, fold
 
 _OWN_KEYS = {"intents", "entities", "responses", "templates", "forms", "actions", "session_config"}
-_BOOKKEEPING = {"requested_slot", "session_started_metadata"}
+_BOOKKEEPING = {
+    "requested_slot",
+    "session_started_metadata",
+    "flow_hashes",
+    "knowledge_base_listed_objects",
+    "knowledge_base_last_object",
+    "knowledge_base_last_object_type",
+}
 _TYPES = ("text", "bool", "categorical", "float", "list", "any", "unfeaturized")
+
+
+class _Filling(NamedTuple):
+    """An entity may fill a slot."""
+
+    slot: str
+    entity: str
+    narrowed: bool
+    """Only in some role or group, or only while the slot is asked for."""
 
 
 def is_domain(root: Node) -> bool:
@@ -35,56 +53,77 @@ def _slot(name: str, fields: Fields) -> Slot:
     if kind not in _TYPES and "." not in kind.strip("."):  # A dotted type is the bot's own class.
         message = f"'{kind}' is no type of Rasa slot"
         raise error("bad-ontology", message, fields["type"].place, did_you_mean(kind, _TYPES))
-    values = as_texts(fields["values"], "'values'") if "values" in fields else []
+    listed = as_texts(fields["values"], "'values'") if "values" in fields else []
+    values = ["true", "false"] if kind == "bool" else [str(v) for v in listed if v != "__other__"]
     return Slot(
         name,
-        ("true", "false") if kind == "bool" else (str(v) for v in values if v != "__other__"),
-        open=kind not in ("bool", "categorical"),
+        values,
+        open=not values or kind not in ("bool", "categorical"),
         many=kind == "list",
         description=(optional_text(fields, "description") or "").strip(),
     )
 
 
-def _entities(slot: Fields) -> Iterator[str]:
-    """Those that fill the slot whatever their role or group."""
-    for node in as_items(slot["mappings"], "'mappings'") if "mappings" in slot else ():
+def _fillings(slot: str, mappings: Node | None) -> Iterator[_Filling]:
+    for node in as_items(mappings, "'mappings'") if mappings else ():
         mapping = as_fields(node, "a mapping")
-        entity = optional_text(mapping, "entity")
-        if entity and not {"role", "group"} & mapping.keys():
-            yield entity
+        conditions = as_items(mapping.get("conditions") or Items(), "'conditions'")
+        asked = [as_fields(each, "a condition").get("requested_slot") for each in conditions]
+        if entity := optional_text(mapping, "entity"):
+            narrowed = mapping.get("role") or mapping.get("group") or (asked and all(asked))
+            yield _Filling(slot, entity, bool(narrowed))
 
 
-def _aliases(slots: dict[str, Fields]) -> dict[str, str]:
-    """An entity that fills just one slot is another name for it."""
-    filled: dict[str, set[str]] = {}
-    for name, slot in slots.items():
-        for entity in _entities(slot):
-            filled.setdefault(fold(entity), set()).add(name)
-    taken = set(map(fold, slots))
-    return {e: min(names) for e, names in filled.items() if len(names) == 1 and e not in taken}
+def _required(forms: Node | None) -> Iterator[tuple[str, str, Node | None]]:
+    """Each form and slot, with the mappings that Rasa 2 keeps there. Rasa 1 has only names."""
+    for name, node in forms.items() if isinstance(forms, Fields) else ():
+        form = as_fields(node, f"the form '{name}'")
+        slots = form.get("required_slots", form)  # Early versions of Rasa 2 lack this level.
+        if isinstance(slots, Fields):
+            yield from ((str(name), str(s), slots[s]) for s in slots if s != "ignored_intents")
+        elif isinstance(slots, Items):
+            yield from ((str(name), str(slot), None) for slot in slots if isinstance(slot, Text))
 
 
-def _required(forms: Node | None) -> Iterator[tuple[str, str]]:
-    for name, form in forms.items() if isinstance(forms, Fields) else ():
-        slots = as_fields(form, f"the form '{name}'").get("required_slots", Items())
-        # Rasa 2 has a mapping here, and Rasa 3 a list.
-        listed = slots if isinstance(slots, Fields) else as_items(slots, "'required_slots'")
-        yield from ((str(name), str(slot)) for slot in listed if isinstance(slot, Text))
+def _entities(
+    fillings: list[_Filling], slots: Iterable[str]
+) -> tuple[dict[str, str], list[tuple[str, str]]]:
+    """An entity that always fills one slot is an alias of it. Any other is a kind of slot."""
+    taken, aliases, kinds = set(map(fold, slots)), {}, []
+    for entity in dict.fromkeys(fold(filling.entity) for filling in fillings):
+        own = [filling for filling in fillings if fold(filling.entity) == entity]
+        filled = list(dict.fromkeys(filling.slot for filling in own))
+        if entity in taken:
+            continue
+        if len(filled) == 1 and not all(filling.narrowed for filling in own):
+            aliases[entity] = filled[0]
+        else:
+            kinds += [(slot, own[0].entity) for slot in filled]
+    return aliases, kinds
 
 
-def ontology_of(root: Node) -> Ontology:
-    """The domain's slots, with what its forms require as facts."""
-    domain = as_fields(root, "a domain")
-    given = as_fields(domain["slots"], "'slots'") if "slots" in domain else Fields()
-    slots = {
-        str(name): as_fields(slot, f"the slot '{name}'")
-        for name, slot in given.items()
-        if name not in _BOOKKEEPING
-    }
-    required = tuple(_required(domain.get("forms")))
+def ontology_of(*roots: Node) -> Ontology:
+    """The slots of a domain's files, with what forms require and entities fill as facts."""
+    domains, slots = [as_fields(root, "a domain") for root in roots], dict[str, Slot]()
+    fillings: list[_Filling] = []
+    for domain in domains:
+        given = as_fields(domain["slots"], "'slots'") if "slots" in domain else Fields()
+        for key in (key for key in keys_of(given) if key not in _BOOKKEEPING):
+            fields = as_fields(given[key], f"the slot '{key}'")
+            slot = _slot(str(key), fields)
+            if slots.setdefault(slot.name, slot) != slot:
+                message = f"an earlier file gives the slot '{key}' another type or other values"
+                raise error("bad-ontology", message, key.place)
+            fillings += _fillings(slot.name, fields.get("mappings"))
+    required = []
+    for form, name, mappings in (row for d in domains for row in _required(d.get("forms"))):
+        required.append((form, name))
+        fillings += _fillings(name, mappings) if name in slots else ()
+    aliases, kinds = _entities(fillings, slots)
+    facts = {"requires": tuple(dict.fromkeys(required)), "kind": tuple(kinds)}
     return Ontology(
-        (_slot(name, slot) for name, slot in slots.items()),
+        slots,
         requestable=slots,
-        slot_aliases=_aliases(slots),
-        facts={"requires": required} if required else {},
+        slot_aliases=aliases,
+        facts={name: rows for name, rows in facts.items() if rows},
     )

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from os import PathLike, fspath
 from typing import NamedTuple
 
@@ -25,9 +26,11 @@ _HEADINGS = {
     **dict.fromkeys(("slot", "slots", "slot name"), "slot"),
     **dict.fromkeys(("value", "slot value"), "value"),
     **dict.fromkeys(("values", "slot values"), "values"),
-    **dict.fromkeys(("synonym", "synonyms"), "synonyms"),
+    **dict.fromkeys(("synonym", "synonyms", "alias", "aliases"), "synonyms"),
+    "domain": "domain",
 }
-_PLACEHOLDERS = ("n/a", "#n/a", "nan", "null", "-", "–", "—", "?")
+_PLACEHOLDER = re.compile(r"#?n/a|nan|null|[-–—?]|#(div/0|null|num|ref|value)!|#name\?")
+"""What stands for no value, and the errors of formulas."""
 _TOTALS = ("total", "totals", "grand total", "sum")
 _LAYOUTS = "head the columns slot, value and synonyms, or head each with the name of a slot"
 
@@ -129,10 +132,12 @@ class _Draft:
 
 
 def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
-    roles, drafts, draft = _roles(header), dict[str, _Draft](), None
-    last = max(roles)
+    roles, drafts = _roles(header), dict[str, _Draft]()
+    last, slot, domain = max(roles), "", ""
+    for column in (column for column, role in roles.items() if role is None):
+        _warn(f"the column '{header.cells[column]}' is not read", header.place)
     for row in rows:
-        cells: dict[str | None, list[str]] = {"slot": [], "value": [], "synonyms": []}
+        cells: dict[str | None, list[str]] = defaultdict(list)
         for column, cell in row.cells.items():
             if column > last and roles[last] == "synonyms":  # They run on to the right.
                 column = last
@@ -140,18 +145,39 @@ def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
                 raise _unheaded(row, column)
             role = "value" if roles[column] == "values" else roles[column]
             several = roles[column] in ("values", "synonyms")
-            cells.setdefault(role, []).extend(_items(cell) if several else [cell])
-        for name in cells[
-            "slot"
-        ]:  # An empty cell repeats the one above, as merged cells are saved.
-            draft = drafts.setdefault(fold(name), _Draft(name, row.place))
-        if draft is None:
+            cells[role].extend(_items(cell) if several else [cell])
+        # An empty cell repeats the one above, as merged cells are saved.
+        slot, domain = [slot, *cells["slot"]][-1], [domain, *cells["domain"]][-1]
+        if not slot:
             raise error("bad-csv", "this row names no slot", row.place)
+        name = f"{domain}.{slot.removeprefix(f'{domain}.')}" if domain else slot
+        draft = drafts.setdefault(fold(name), _Draft(name, row.place))
         if cells["synonyms"] and len(cells["value"]) != 1:
             raise error("bad-csv", "a row with synonyms must have one value", row.place)
         for value in cells["value"]:
             draft.add(value, cells["synonyms"], row.place)
+    _warn_of_twins(drafts.values())
     return list(drafts.values())
+
+
+def _warn_of_twins(drafts: Iterable[_Draft]) -> None:
+    """A slot's name is typed in each of its rows, so a slip makes a second slot."""
+    firsts: dict[str, str] = {}
+    for draft in drafts:
+        letters = re.sub(r"[\s_.,:;-]", "", unicodedata.normalize("NFKC", fold(draft.name)))
+        if (first := firsts.setdefault(letters, draft.name)) != draft.name:
+            _warn(f"'{draft.name}' is taken for another slot than '{first}'", draft.place)
+
+
+def _holds_units(row: _Row, below: list[_Row], first: int) -> bool:
+    """Whether a row, such as `€` and `km`, has only text where all the others have numbers."""
+    under = [other.cells[c] for other in below for c in row.cells if c in other.cells]
+    return (
+        first not in row.cells
+        and not any(re.search(r"\d", cell) for cell in row.cells.values())
+        and bool(under)
+        and all(re.fullmatch(r"-?[\d.,\s]+", cell) for cell in under)
+    )
 
 
 def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
@@ -163,6 +189,10 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
     if twice := next((name for i, name in enumerate(names) if name in names[:i]), None):
         raise error("bad-csv", f"two columns are headed '{twice}'", header.place)
     first, blanks = min(drafts), dict[str, Place]()
+    if _roles(header)[first] == "slot":
+        _warn("no column is headed 'value', so each column is taken for a slot", header.place)
+    if _holds_units(rows[0], rows[1:], first):
+        _warn("this row is taken for units, and left out", rows.pop(0).place)
     if len(rows) > 1 and fold(rows[-1].cells.get(first, "")).rstrip(":") in _TOTALS:
         _warn("this row is taken for a total, and left out", rows.pop().place)
     for row in rows:
@@ -174,7 +204,7 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
             if column == first and fold(cell) == names[0]:
                 message = f"'{cell}' is both a heading and a value, so the header may be missing"
                 raise error("bad-csv", message, header.place, _LAYOUTS)
-            if fold(cell) in _PLACEHOLDERS:
+            if _PLACEHOLDER.fullmatch(fold(cell)):
                 blanks.setdefault(cell, row.place)
             else:
                 drafts[column].add(cell, [], row.place)

@@ -1,6 +1,7 @@
 """Reads YAML with every scalar as the text that was typed, and every node with its place.
 
-So `no`, `12:30` and `01223` stay what they are, and an empty value is the empty text.
+So `no`, `12:30` and `01223` stay what they are, and an empty value is the empty text. So is a
+key's bare `null` or `~`, which is how programs write one.
 """
 
 import os
@@ -115,12 +116,26 @@ class _Composer:
             if key in fields:
                 first = next(k for k in keys_of(fields) if k == key).place.line
                 raise error("bad-yaml", f"'{key}' is given twice, first on line {first}", key.place)
-            fields[key] = next(children)
+            value = next(children)
+            is_null = isinstance(value, Text) and not value.quoted and value in ("null", "~")
+            fields[key] = _at(Text(), value.place) if is_null else value
         merges = any(key == "<<" and not key.quoted for key in keys_of(fields))
         merged = fields.pop("<<") if merges else Items()
         for other in merged if isinstance(merged, Items) else [merged]:
             fields.update({k: v for k, v in as_fields(other, "'<<'").items() if k not in fields})
         return fields
+
+
+def _advice(text: str | bytes, line: int) -> str:
+    """What mends the line at which parsing stopped. The cause may be on the one before."""
+    lines = text.split("\n")[max(line - 2, 0) : line] if isinstance(text, str) else []
+    if lines and lines[-1].startswith("```"):
+        return "remove this Markdown fence"
+    if lines and "\t" in lines[-1]:
+        return "this line has a tab: indent with spaces"
+    if "\xa0" in "".join(lines):
+        return "this line or the one above has a no-break space: type a plain one"
+    return "see to the indentation, and quote text that holds ': ' or starts with a symbol"
 
 
 def parse_yaml(text: str | bytes, file: str) -> Node:
@@ -131,7 +146,7 @@ def parse_yaml(text: str | bytes, file: str) -> Node:
         mark = problem.problem_mark
         place = Place(file, mark.line + 1, mark.column + 1) if mark else Place(file)
         cause = ", ".join(filter(None, (problem.context, problem.problem)))
-        hint = "indent with spaces, and quote text that holds ': ' or starts with a symbol"
+        hint = _advice(text, place.line or 1)
         raise error("bad-yaml", f"this is not YAML: {cause}", place, hint) from None
     except yaml.YAMLError as problem:
         cause = str(problem).partition("\n")[0]

@@ -1,5 +1,7 @@
 """Ontologies in YAML and JSON."""
 
+from zipfile import ZipFile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -99,6 +101,10 @@ def test_any_names_and_values_read_back(names, values):
         ("format: rulekit-dialogs", 1, "not 'rulekit-ontology'"),
         ('slots: {a: ["x\\0"]}', None, "control character"),
         ("", None, "no slots"),
+        ("slots:\n  a: {range: [0, 1], synonyms: {0: null}}", 2, '"null" in quotes'),
+        ("```yaml\nslots: {a: [x]}\n```", 1, "Markdown fence"),
+        ("slots:\n\ta: [x]", 2, "has a tab"),
+        ("version:\xa01\nslots: {a: [x]}", 2, "no-break space"),
     ],
 )
 def test_a_broken_ontology_is_refused_with_its_line_and_cause(file, refusal, text, line, cause):
@@ -116,6 +122,8 @@ def test_a_broken_ontology_is_refused_with_its_line_and_cause(file, refusal, tex
         ("o.json", '{"informable": {"a": "x"}}', "expected `array`"),
         ("o.json", '{"a": ["x"]}', "no ontology"),
         ("o.json", '{"tagsets": {"T": {"S": [{"source": "K", "slot": "N"}]}}}', "refers to 'K'"),
+        ("o.json", '[{"dialogue_id": "a", "turns": []}]', "dialogs, not an ontology"),
+        ("o.json", '// mine\n{"slots": {"a": ["x"]}}', "no comment"),
         ("o.xlsx", "PK", ".csv"),
     ],
 )
@@ -129,6 +137,17 @@ def test_other_broken_ontologies(file, refusal, name, text, cause):
 def test_our_own_format_may_be_json(file):
     path = file("o.JSON", '\ufeff{"slots": {"price": [1.50, "no"]}}')
     assert read_ontology(path) == Ontology([Slot("price", ["1.50", "no"])])
+
+
+def test_json_as_python_writes_it(file):
+    values = ["😀", "\\ud83d\\ude00", "null"]
+    path = file("o.json", {"slots": {"a": {"values": values, "description": None}}})
+    assert read_ontology(path) == Ontology([Slot("a", values)])
+
+
+def test_spellings_that_match_become_one(file):
+    path = file("o.json", {"informable": {"food": ["Thai", "thai"]}, "requestable": ["Food"]})
+    assert read_ontology(path) == Ontology([Slot("food", ["Thai"])], requestable=["food"])
 
 
 def test_dstc_numbers_and_booleans_become_text(file):
@@ -179,8 +198,66 @@ def test_rasa(file):
         slots,
         requestable=[slot.name for slot in slots],
         slot_aliases={"food": "cuisine"},
-        facts={"requires": (("booking", "cuisine"), ("booking", "outdoor"))},
+        facts={
+            "requires": (("booking", "cuisine"), ("booking", "outdoor")),
+            "kind": (("origin", "city"),),
+        },
     )
+
+
+@pytest.mark.parametrize("form", ["{%s}", "{ignored_intents: [chat], required_slots: {%s}}"])
+def test_rasa_2_keeps_its_mappings_in_forms(file, form):
+    mappings = "seats: [{type: from_entity, entity: number}], note: [{type: from_text}]"
+    text = (
+        f"slots: {{seats: {{type: float}}, note: {{type: text}}}}\nforms: {{f: {form % mappings}}}"
+    )
+    ontology = read_ontology(file("domain.yml", text))
+    assert ontology.facts == {"requires": (("f", "seats"), ("f", "note"))}
+    assert ontology.slot_aliases == {"number": "seats"}
+
+
+def test_an_entity_that_rasa_takes_only_as_an_answer_is_no_alias(file):
+    mapping = "{type: from_entity, entity: number, conditions: [{requested_slot: seats}]}"
+    ontology = read_ontology(
+        file("d.yml", f"slots: {{seats: {{type: any, mappings: [{mapping}]}}}}")
+    )
+    assert (ontology.slot_aliases, ontology.facts) == ({}, {"kind": (("seats", "number"),)})
+
+
+def test_a_rasa_domain_may_be_a_folder(file, refusal):
+    folder = file("domain/a.yml", "slots: {size: {type: categorical, values: [S, s, L]}}").parent
+    file("domain/flows/b.yaml", "slots: {note: {type: categorical}, flow_hashes: {type: any}}")
+    file("domain/flows/c.yml", "responses: {}")
+    file("domain/config.yml", "language: en")
+    slots = [Slot("size", ["S", "L"]), Slot("note", open=True)]
+    assert read_ontology(folder) == Ontology(slots, requestable=["size", "note"])
+    other = file("domain/z.yml", "slots:\n  size: {type: text}")
+    assert str(refusal(read_ontology, folder)).startswith(f"{other}:2:3: error: an earlier file")
+
+
+def test_convlab_as_its_readme_defines_it(file, tmp_path):
+    slots = {
+        "price range": {"description": "d", "is_categorical": True, "possible_values": ["cheap"]},
+        "type": {"description": "", "is_categorical": False, "possible_values": ["a sample"]},
+        "train id": {"description": "", "is_categorical": False},
+    }
+    data = {
+        "domains": {"train": {"description": "", "slots": slots}, "general": {"slots": {}}},
+        "intents": {"inform": {"description": ""}},
+        "state": {"train": {"price range": "", "type": ""}},
+        "dialogue_acts": {"categorical": [], "non-categorical": [], "binary": []},
+    }
+    path = file("ontology.json", data)
+    with ZipFile(tmp_path / "data.zip", "w") as archive:
+        archive.write(path, "data/ontology.json")
+    expected = Ontology(
+        [
+            Slot("train.price range", ["cheap"], domain="train", description="d"),
+            Slot("train.type", ["a sample"], open=True, domain="train"),
+        ],
+        requestable=[f"train.{name}" for name in slots],
+    )
+    assert read_ontology(path) == read_ontology(tmp_path / "data.zip") == expected
 
 
 def test_a_misspelt_rasa_type(file, refusal):

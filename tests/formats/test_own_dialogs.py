@@ -228,3 +228,9 @@ def test_inputs(input, user, words):
 def test_an_input_that_a_turn_has_no_label_for(refusal, input):
     problem = refusal(with_input, DIALOG, input)
     assert (problem.code, problem.place.dialog, problem.place.turn) == ("no-labels", "007", 1)
+
+
+def test_a_null_that_a_program_wrote_is_no_text(file):
+    turn = "{system: null, user: bye(), words: ~, label: {goal: {a: null, b: 'null'}}}"
+    (dialog,) = open_corpus(file("d.yaml", f"dialogs: [{{turns: [{turn}]}}]")).dialogs()
+    assert (dialog.turns[0].words, dialog.labels[0].goal) == ((), {"b": ("null",)})

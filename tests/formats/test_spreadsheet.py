@@ -23,8 +23,7 @@ def slots(file):
         "slot\tvalue\tsynonyms\ncity\tZürich\tzuri|zh\n\tno\ntime\t12:30\n\t01223",
         "Our slots, v2,\n\n,,\nslot, value, synonyms\ncity, Zürich, zuri, zh\n"
         ",,\nCity,no\ntime,12:30\ntime,01223",
-        "sep=;\nvalue;slot;notes;synonym 1;synonym 2\nZürich;city;big;zuri;zh\n"
-        "no;city\n12:30;time\n01223;time",
+        "sep=;\nvalue;slot;alias 1;alias 2\nZürich;city;zuri;zh\nno;city\n12:30;time\n01223;time",
         "slot,values,synonyms\ncity,Zürich,zuri;zh\ncity,no\n"
         'slot,values,synonyms\ntime,"12:30, 01223"',
     ],
@@ -52,11 +51,23 @@ def test_a_column_for_each_slot(slots, text):
     ]
 
 
+def test_a_domain_column_keeps_slots_of_one_name_apart(slots):
+    assert slots("Domain,Slot,Value\nhotel,area,north\n,,south\ntaxi,area,east") == [
+        Slot("hotel.area", ["north", "south"], domain="hotel"),
+        Slot("taxi.area", ["east"], domain="taxi"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "warning", "last"),
     [
         ("a,b\nx,1\nTotal,1", "o.csv:3: warning: this row is taken for a total", Slot("b", ["1"])),
         ("a,b\nx,1\ny,n/a", "o.csv:3: warning: 'n/a' is taken for an empty", Slot("b", ["1"])),
+        ("a,b\nx,#DIV/0!\ny,1", "o.csv:2: warning: '#DIV/0!' is taken", Slot("b", ["1"])),
+        ("a,b\n,km\nx,1\ny,2.5", "o.csv:2: warning: .* for units", Slot("b", ["1", "2.5"])),
+        ("slot,value,also\na,x,y", "o.csv:1: warning: .* 'also' is not read", Slot("a", ["x"])),
+        ("slot,option\na,x", "o.csv:1: warning: no column is headed", Slot("option", ["x"])),
+        ("slot,value\na b,x\na_b,y", "o.csv:3: warning: 'a_b' .* 'a b'", Slot("a_b", ["y"])),
         (
             "slot,value\na,x\nb,",
             "o.csv:3: warning: the slot 'b' has no values",
