@@ -166,6 +166,11 @@ class _Page:
         continues = (token in _CONTINUES and token.type != "NAME") or self._tokens[at - 1] == ","
         return len(gap) > 1 and (continues or any(line.strip() for line in gap))
 
+    def _comment_column(self, at: int) -> int:
+        """Where the comment that ends the line before this token stood, if it was set apart."""
+        spaces = self._gaps[at][0].index("#")
+        return (self._tokens[at - 1].end_column or 1) - 1 + spaces if spaces > 2 else 0
+
     def render(self) -> str:
         """The whole text."""
         lines: list[str] = []
@@ -181,7 +186,7 @@ class _Page:
                 continue
             gap = [line.strip() for line in self._gaps[at]]
             if at > 0 and (trailing := gap.pop(0)):
-                lines[-1] += f"  {trailing}"
+                lines[-1] = f"{lines[-1]}  ".ljust(self._comment_column(at)) + trailing
             # The last piece is the start of the token's own line, unless the text ends there.
             between = gap[:-1] if token else gap
             closes = token == "end" and own == 0

@@ -6,7 +6,7 @@ from itertools import islice
 
 import attrs
 
-from rulekit.diagnostics import error
+from rulekit.diagnostics import did_you_mean, error
 from rulekit.language import syntax
 from rulekit.model.act import spell
 from rulekit.model.belief import Belief
@@ -57,6 +57,7 @@ class Expectation:
     def judge(self, before: State, after: State) -> Miss | None:
         """How the state after the last turn falls short, if it does."""
         old, new = before.belief(self.line.track), after.belief(self.line.track)
+        self._check_values(new)
         relation, actual = self.line.relation, self._probability(new)
         if relation == "unchanged" and not self.goal:
             change = largest_change(old, new)
@@ -72,6 +73,15 @@ class Expectation:
             met, expected = excess[relation] <= TOLERANCE / 1000, f"{relation} {self.number}"
             found = f"{actual:.{decimals + 2 if relation == 'at' else 12}g}"
         return None if met else Miss(expected, found, self._summary(new))
+
+    def _check_values(self, belief: Belief) -> None:
+        """A misspelt value is always at 0, so that a test of it might never fail."""
+        for (name, value), written in zip(self.goal, self.line.goal, strict=True):
+            slot = belief.layout.slot(name)
+            if value and isinstance(written.value, syntax.Text) and not slot.resolve(value):
+                message = f"slot '{slot.name}' has no value '{value}'"
+                hint = did_you_mean(value, slot.values)
+                raise error("unknown-value", message, written.value.place, hint)
 
     def _probability(self, belief: Belief) -> float:
         wanted: dict[str, list[str | None]] = {}

@@ -89,13 +89,14 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
     before = state = tracker.start()
     failures: list[Failure] = []
     fired: Counter[str] = Counter()
+    ignored: dict[str, None] = {}
     turn = -1
     for step in steps:
         try:
             if isinstance(step, Expectation):
                 if miss := step.judge(before, state):
                     message = f"expected {step.subject} {miss.expected}, got {miss.actual}"
-                    hint = f"{step.line.track} holds {miss.belief}"
+                    hint = "; ".join([f"{step.line.track} holds {miss.belief}", *ignored])
                     missed = Diagnostic("test-failed", message, step.line.place, hint)
                     failures.append(Failure(missed, miss.expected, miss.actual))
                 continue
@@ -103,6 +104,7 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
             events: list[trace.Event] = []
             before, state = state, tracker.step(state, step, events.append)
             fired.update(_active(events))
+            ignored.update({n.message: None for n in state.notices if n.code == "unknown-value"})
             if broken := broken_invariant(tracker, before, step, state):
                 where = attrs.evolve(place, turn=turn)
                 failures.append(Failure(Diagnostic("broken-invariant", broken, where)))

@@ -52,6 +52,8 @@ class Sketcher:
         self.slots = {n: s for layout in self.layouts.values() for n, s in layout.slots.items()}
         self.slots.update(ontology.slots)
 
+        self._pickable = {name: tracker.engine.scorer_slots(name) for name in program.scorers}
+
         roots = (*program.switches.values(), *program.defines.values())
         nodes = [node for root in roots for node in root.walk()]
         self.reports: dict[str, dict[str, None]] = {scorer: {} for scorer in program.scorers}
@@ -85,6 +87,12 @@ class Sketcher:
                 slot = pool.slot(slots)
                 sketch.picks.append((scorer, slot, pool.value(slots[slot])))
         return sketch
+
+    def allowed(self, scorer: str, slot: str, value: str) -> tuple[str, str, str] | None:
+        """The pick in the ontology's spelling, or `None` if no scorer may suggest it."""
+        found = self._pickable[scorer].get(slot)
+        spelled = found.resolve(value) if found else None
+        return (scorer, slot, spelled) if spelled else None
 
 
 @attrs.frozen

@@ -66,7 +66,7 @@ def _played(sketcher: Sketcher, pool: Pool, hypotheses: Sequence[Sequence[Sketch
     sketches = [sketch for hypothesis in hypotheses for sketch in hypothesis]
     earlier = [t for s in sketches for e in s.earlier for t in _played(sketcher, pool, [[e]])]
     phrases = dict.fromkeys(" ".join(s.phrases) for s in sketches if s.phrases)
-    picks = dict.fromkeys(pick for sketch in sketches for pick in sketch.picks)
+    picks = dict.fromkeys(filter(None, (sketcher.allowed(*p) for s in sketches for p in s.picks)))
     rivals = Counter((scorer, slot) for scorer, slot, _ in picks)
     suggestions: dict[str, tuple[Suggestion, ...]] = dict.fromkeys(sketcher.reports, ())
     for scorer, slot, value in picks:

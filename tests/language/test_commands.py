@@ -30,6 +30,23 @@ def test_check_fails_on_errors_but_not_on_warnings(cli, path):
     assert "there is no file 'missing.rules'" in stderr
 
 
+@pytest.mark.parametrize("command", ["check", "fmt", "test"])
+def test_a_folder_means_its_rule_files_but_not_hidden_ones(cli, tmp_path, command):
+    refused = cli(command, tmp_path)
+    assert refused.status == 1 and "this folder has no .rules file" in refused.stderr
+    for name in ("deep/er/broken.rules", ".venv/hidden.rules"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(HEAD + "track", encoding="utf-8")
+    result = cli(command, tmp_path)
+    assert result.status == 1 and "broken.rules" in result.stderr and "hidden" not in result.stderr
+
+
+def test_a_folder_does_not_hide_a_bundled_tracker(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "yarbus").mkdir()
+    assert cli("check", "yarbus").status == 0
+
+
 def test_check_for_programs(cli, path):
     path.write_text(HEAD + 'use "yarbus"\nset flor = 0')
     status, stdout, _ = cli("check", path, "--json")

@@ -19,6 +19,7 @@ GAPS = [" "] * 12 + [
     "\n\n\n",
     "\t",
     " # after\n",
+    "      # aligned\n",
     "\n# above\n",
     "\n\n  #apart  \n\n",
     "\r\n",
@@ -85,6 +86,12 @@ def test_a_file_on_one_line_is_laid_out():
         "  expect t(t = a) at 1\n"
         "end\n"
     )
+
+
+def test_comments_that_were_aligned_stay_aligned():
+    untidy = HEAD + "\nset a=1      # one\nset long=22  # two\nset b = 3    # three\n"
+    tidy = HEAD + "\nset a = 1    # one\nset long = 22  # two\nset b = 3    # three\n"
+    assert format_text(untidy) == tidy
 
 
 def test_comments_stay_with_their_lines():

@@ -10,7 +10,7 @@ from rulekit.model.ontology import Ontology, Slot
 from rulekit.tracker.review import review
 from rulekit.tracker.sources import bundled_names, declared_ontology, find_ontology, load_program
 from tests.language.faults import HEAD, ONTOLOGY, rule
-from tests.language.samples import EXAMPLES, ROOT
+from tests.language.samples import ROOT
 
 
 @pytest.fixture
@@ -32,17 +32,9 @@ def refusal(load, *arguments):
     return found
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
-def test_an_example_is_clean_and_passes_its_tests(path, cli):
-    assert review(path) == []
-    assert cli("test", path).status == 0
-
-
-def test_every_bundled_file_is_clean():
+def test_only_whole_trackers_are_listed():
     assert {"yarbus", "focus"} <= set(bundled_names())
     assert all("/" not in name for name in bundled_names())
-    for name in bundled_names():
-        assert review(name) == []
 
 
 def test_linking_applies_extensions_replacements_and_switches():
@@ -146,6 +138,17 @@ def test_a_bundled_file_does_not_pass_on_its_ontology(write):
     name = path.relative_to(ROOT / "rules").with_suffix("").as_posix()
     assert load_program(name).ontology
     assert load_program(write("main.rules", f'use "{name}"')).ontology is None
+    own = 'ontology "./own.yaml"'
+    for body in (f'use "{name}" {own}', f'{own} use "{name}"'):
+        assert load_program(write("main.rules", body)).ontology.target == "./own.yaml"
+
+
+@pytest.mark.parametrize("fact", ["many($slot)", "domain($slot, _)", "allows($slot, $value)"])
+@pytest.mark.parametrize("ontology", [None, ONTOLOGY])
+def test_a_built_in_fact_needs_no_declaration(write, fact, ontology):
+    assert (
+        review(write("main.rules", rule(f"user says a($slot = $value) and {fact}")), ontology) == []
+    )
 
 
 def test_a_missing_slot_is_an_error_only_in_the_file_being_checked(write):

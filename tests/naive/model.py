@@ -111,10 +111,11 @@ class Update:
         self.rules = [rule for rule in self.track.rules if rule.name not in model.disabled]
 
     def run(self, scenes):
+        undecided = World()
         cases = [
             (p * q, world, scene, evidence)
             for p, scene in scenes
-            for q, world, evidence in worlds(self.evidence, World(), scene)
+            for q, world, evidence in worlds(self.evidence, undecided, scene)
         ]
         by = self.by_cases if isinstance(self.track.update, syntax.Cases) else self.by_formula
         return {part: self.pruned(part, by(part, cases)) for part in self.old}
@@ -301,7 +302,8 @@ class Update:
 
         new = {value: result(formula.value, value) for value in values}
         if slot.many and formula.unknown:
-            return {v: w and w / (w + result(formula.unknown, v)) for v, w in new.items()}
+            absent = {value: result(formula.unknown, value) for value in values}
+            return {v: w and w / (w + absent[v]) for v, w in new.items()}
         if slot.many:
             return {value: min(1.0, p) for value, p in new.items()}
         total = sum(new.values())

@@ -1,5 +1,14 @@
 """Runs a function once for every way in which its random choices can fall."""
 
+from itertools import count
+
+BUDGET = 3000
+"""Runs for one track in one turn. Their number is exponential, and each may leave a result."""
+
+
+class TooLarge(Exception):
+    """Brute force would take too long."""
+
 
 class Undecided(Exception):
     """A choice was read that this world has not made yet."""
@@ -8,8 +17,8 @@ class Undecided(Exception):
 class World:
     """Some choices, made. A choice is a key, and a list of options with their probabilities."""
 
-    def __init__(self, made=None):
-        self.made = made or {}
+    def __init__(self, made=None, runs=None):
+        self.made, self.runs = made or {}, runs or count()
 
     def choose(self, key, options):
         if key in self.made:
@@ -28,10 +37,12 @@ def worlds(function, world, *arguments):
     pending = [(1.0, world)]
     while pending:
         p, world = pending.pop()
+        if next(world.runs) > BUDGET:
+            raise TooLarge
         try:
             result = function(world, *arguments)
         except Undecided as undecided:
             key, options = undecided.args
-            pending += [(p * q, World({**world.made, key: option})) for option, q in options]
+            pending += [(p * q, World({**world.made, key: o}, world.runs)) for o, q in options]
         else:
             yield p, world, result

@@ -8,6 +8,7 @@ from rulekit.tracker.sources import load_program
 from rulekit.tracker.tracker import Tracker
 from tests.naive.expressions import NotFinite
 from tests.naive.model import Model
+from tests.naive.worlds import TooLarge
 
 
 def tracker_of(scenario):
@@ -45,17 +46,23 @@ def assert_same(actual, expected):
     assert not different, different
 
 
-def assert_equals_model(tracker, turns):
-    """Each turn starts both from the engine's state, so that rounding cannot lead them apart."""
+def compare_with_model(tracker, turns):
+    """Each turn starts both from the engine's state, so that rounding cannot lead them apart.
+
+    Gives False if it stopped at a turn that is too large for brute force.
+    """
     model, state = Model(tracker.program, tracker.ontology), tracker.start()
     assert_same(plain(state), model.start())
     for turn in turns:
         try:
             beliefs, system = model.step(plain(state), state.system, turn)
+        except TooLarge:
+            return False
         except NotFinite:
             with pytest.raises(RulekitError, match="finite"):
                 tracker.step(state, turn)
-            return
+            break
         state = tracker.step(state, turn)
         assert state.system == system
         assert_same(plain(state), beliefs)
+    return True

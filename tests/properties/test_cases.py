@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from rulekit.model.turn import Turn
-from rulekit.testing.runner import run_test, steps_of
+from rulekit.testing.runner import run_test, silenced, steps_of
 from rulekit.testing.subject import load_subject
-from tests.properties.compare import assert_equals_model
+from tests.properties.compare import compare_with_model
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.rules"))
 
@@ -18,4 +18,5 @@ def test_case(path):
     assert tracker.program.tests
     for test in tracker.program.tests:
         assert not run_test(tracker, test).failures
-        assert_equals_model(tracker, [step for step in steps_of(test) if isinstance(step, Turn)])
+        steps = silenced(steps_of(test), tracker.program.scorers)
+        assert compare_with_model(tracker, [step for step in steps if isinstance(step, Turn)])

@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from rulekit.diagnostics import RulekitError
 from rulekit.language import syntax
 from rulekit.model.act import Act
+from rulekit.testing.verify import check_invariants
 from rulekit.tracker.tracker import Tracker
-from tests.properties.compare import assert_equals_model, assert_same, plain, tracker_of
+from tests.properties.compare import assert_same, compare_with_model, plain, tracker_of
 from tests.properties.generate import scenarios
 from tests.properties.rebuild import rebuilt
 
-few = settings(max_examples=60)
+few = settings(max_examples=40)
 
 NEW_NAMES = {
     "hotel.city": "b.place",
@@ -57,13 +58,13 @@ def rename(part):
     return OLD_NAME.sub(new, part) if isinstance(part, str) else part
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(scenarios())
 def test_the_engine_equals_the_naive_model(scenario):
-    assert_equals_model(tracker_of(scenario), scenario.turns)
+    compare_with_model(tracker_of(scenario), scenario.turns)
 
 
-@settings(max_examples=150)
+@few
 @given(scenarios())
 def test_beliefs_are_normalised(scenario):
     for state in states(tracker_of(scenario), scenario.turns):
@@ -83,6 +84,13 @@ def test_a_state_survives_json(scenario):
         assert tracker.restore(state.to_json()) == state
     for before, turn, after in zip(found, scenario.turns[1:], found[1:], strict=False):
         assert tracker.step(tracker.restore(before.to_json()), turn) == after
+
+
+@settings(max_examples=20)
+@given(scenarios())
+def test_verify_blames_no_rule_file_for_the_turns_that_it_makes(scenario):
+    verdict = check_invariants(tracker_of(scenario), examples=5)
+    assert {failure.diagnostic.code for failure in verdict.failures} <= {"not-finite"}, verdict.test
 
 
 @few

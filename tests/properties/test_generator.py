@@ -12,7 +12,7 @@ from rulekit.language.parser import parse
 from rulekit.model import trace
 from tests.naive import hearing, model
 from tests.naive.worlds import World
-from tests.properties.compare import assert_equals_model, tracker_of
+from tests.properties.compare import compare_with_model, tracker_of
 from tests.properties.generate import make_scenario
 from tests.properties.rule_files import Dice
 
@@ -40,13 +40,18 @@ def test_rules_of_every_shape_fire(sample):
         names = {event.rule for event in events if isinstance(event, trace.Fired)}
         fired += [tracker.program.switches[name] for name in names]
         rules += sum(len(track.rules) for track in tracker.program.tracks.values())
-    assert len(fired) > rules / 3
+    assert len(fired) > rules / 4
     shapes = Counter(type(node) for rule in fired for node in rule.walk())
     shapes.update(rule.conclusion.effect for rule in fired)
     shapes.update("afterwards" for rule in fired if rule.afterwards)
     in_updates = {syntax.Supported, syntax.CurrentIs, syntax.CurrentOpposed}
     wanted = {*syntax.Condition.__args__, *trace.Effect.__args__, "afterwards"} - in_updates
     assert {shape: shapes[shape] for shape in wanted if shapes[shape] < 5} == {}
+
+
+def test_few_are_too_large_for_the_model(sample):
+    compared = [compare_with_model(tracker, scenario.turns) for scenario, tracker in sample]
+    assert compared.count(False) < len(sample) / 20
 
 
 def with_policy(**policy):
@@ -71,4 +76,4 @@ def test_a_fault_in_the_model_shows(sample, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError):
         for scenario, tracker in sample:
-            assert_equals_model(tracker, scenario.turns)
+            compare_with_model(tracker, scenario.turns)

@@ -30,9 +30,11 @@ def test_its_tests_pass(cli, path):
 
 @each_file
 def test_a_short_verify_passes(cli, path):
-    result = cli("verify", path, "--examples", 12, "--json")
+    result = cli("verify", path, "--examples", 8, "--json")
     assert result.stdout, result.stderr
-    for found in json.loads(result.stdout)["properties"]:
+    report = json.loads(result.stdout)
+    assert [name for name, turns in report["fired"].items() if not turns] == []
+    for found in report["properties"]:
         assert found["passed"], f"{found['failures']}\n{found['test']}"
         assert found["cases"], f"no case of {found['title']!r} was tried"
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from rulekit.cli import options
+from rulekit.cli.rule_files import with_folders_opened
 from rulekit.diagnostics import Diagnostic
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
@@ -16,7 +17,7 @@ from rulekit.tracker.sources import find_ontology
 
 def command(
     rules: Annotated[
-        list[str], typer.Argument(metavar="RULES...", help="Rule files, or bundled names.")
+        list[str], typer.Argument(metavar="RULES...", help="Rule files, folders or bundled names.")
     ],
     ontology: options.OntologyFile = None,
     data: Annotated[
@@ -26,6 +27,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Report all that is wrong in rule files. Warnings alone do not fail it."""
+    rules = with_folders_opened(rules)
     turns, own_ontology = _sample(data) if data else (None, None)
     chosen = find_ontology(ontology) if ontology else own_ontology
     # Files that use the same file share its faults.

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from rulekit import limits
+from rulekit.cli.rule_files import rule_files_in
 from rulekit.diagnostics import RulekitError
 from rulekit.formats.atomic import replacing
-from rulekit.formats.text import read_text
+from rulekit.formats.text import exists, read_text
 from rulekit.language.formatter import format_text
 
 
@@ -25,7 +26,7 @@ def command(
     """Lay out rule files in the standard style, keeping their comments and their meaning."""
     failed = False
     for given in files:
-        for path in sorted(given.rglob("*.rules")) if given.is_dir() else [given]:
+        for path in rule_files_in(given) if exists(given) and given.is_dir() else [given]:
             try:
                 changed = _format(path, write=not check)
             except RulekitError as problem:

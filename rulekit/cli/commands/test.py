@@ -8,12 +8,13 @@ import typer
 
 from rulekit import limits
 from rulekit.cli import options
+from rulekit.cli.rule_files import with_folders_opened
 from rulekit.diagnostics import RulekitError
 
 
 def command(
     rules: Annotated[
-        list[str], typer.Argument(metavar="RULES...", help="Rule files, or bundled trackers.")
+        list[str], typer.Argument(metavar="RULES...", help="Rule files, folders or bundled names.")
     ],
     ontology: options.OntologyFile = None,
     disable: options.Disable = None,
@@ -30,7 +31,7 @@ def command(
 
     settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     files: list[dict[str, Any]] = []
-    for name in rules:
+    for name in with_folders_opened(rules):
         try:
             tracker = load_subject(name, ontology, settings)
             results = [run_test(tracker, test) for test in tracker.program.tests]
@@ -62,5 +63,6 @@ def command(
             print(f"  no test fired: {', '.join(unfired)}")
     passed = all(file["passed"] for file in files)
     if as_json:
-        print(json.dumps({"passed": passed, "files": files}, indent=2))
+        report = {"format": "rulekit-test", "version": 1, "passed": passed, "files": files}
+        print(json.dumps(report, indent=2))
     raise typer.Exit(0 if passed else 1)

@@ -60,7 +60,7 @@ def command(
             for verdict in verdicts
         ]
         found = {"passed": not failed, "seed": seed, "properties": checks, "fired": fired}
-        print(json.dumps(found, indent=2))
+        print(json.dumps({"format": "rulekit-verify", "version": 1, **found}, indent=2))
     else:
         print("\nTurns in which each rule fired:")
         for name, count in fired.items():

@@ -1,0 +1,37 @@
+"""The Hypothesis strategies that `rulekit.testing` exports."""
+
+from hypothesis import find, given, settings
+
+import rulekit
+from rulekit.language.notation import spell_turn
+from rulekit.testing import dialogs, turns
+
+YARBUS = rulekit.load("yarbus", "restaurants")
+
+
+@settings(max_examples=30)
+@given(dialogs(YARBUS, max_turns=3))
+def test_dialogs_can_be_tracked_and_typed(dialog):
+    assert 1 <= len(list(YARBUS.track(dialog))) <= 3
+    assert [rulekit.parse_turn(spell_turn(turn)) for turn in dialog] == dialog
+
+
+def test_turns_have_the_acts_of_the_rules_that_are_on():
+    seen = set()
+
+    @given(turns(rulekit.load("yarbus", "restaurants", disable=["deny"])))
+    def collect(turn):
+        seen.update(act.name for hypothesis in turn.user for act in hypothesis.acts)
+
+    collect()
+    assert {"inform", "affirm", "negate", "request", "reqalts", "bye"} <= seen
+    assert "deny" not in seen
+
+
+def test_hypothesis_shrinks_a_dialog():
+    def believes_in_an_area(dialog):
+        *_, state = YARBUS.track(dialog)
+        return "area" in state.best()
+
+    (turn,) = find(dialogs(YARBUS), believes_in_an_area)
+    assert len(turn.user) == 1
