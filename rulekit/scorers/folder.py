@@ -12,6 +12,7 @@ import safetensors.numpy
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.atomic import replacing_folder
+from rulekit.formats.versions import check_version
 from rulekit.scorers.learner import Learned
 
 FORMAT: Final = "rulekit-model"
@@ -37,6 +38,8 @@ class Model:
     seed: int
     dialogs: frozenset[str]
     """The ids of the training dialogs."""
+    simulated: bool = False
+    """Some of them were simulated."""
     members: tuple[Member, ...]
 
 
@@ -57,6 +60,7 @@ class _Index(_Header):
     seed: int
     dialogs: list[str]
     members: Annotated[list[_Entry], msgspec.Meta(min_length=1)]
+    simulated: bool = False
 
 
 def _weights(folder: Path, number: int) -> Path:
@@ -77,7 +81,6 @@ def check_replaceable(folder: Path) -> None:
 def write_model(folder: Path, model: Model) -> None:
     """Write the folder, whole or not at all."""
     check_replaceable(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
     with replacing_folder(folder) as draft:
         entries = []
         for number, member in enumerate(model.members, 1):
@@ -87,7 +90,9 @@ def write_model(folder: Path, model: Model) -> None:
             description = dict(member.learned.description)
             entries.append(_Entry(digest, sorted(member.held_out), description))
         options, dialogs = dict(model.options), sorted(model.dialogs)
-        index = _Index(FORMAT, VERSION, model.kind, options, model.seed, dialogs, entries)
+        index = _Index(
+            FORMAT, VERSION, model.kind, options, model.seed, dialogs, entries, model.simulated
+        )
         (draft / INDEX).write_bytes(msgspec.json.encode(index))
 
 
@@ -116,11 +121,7 @@ def _read_index(folder: Path) -> _Index:
     data = _read(path)
     try:
         header = msgspec.json.decode(data, type=_Header)
-        if header.format != FORMAT:
-            raise damaged(path, f"its format is '{header.format}', not '{FORMAT}'")
-        if header.version > VERSION:
-            message = f"this is version {header.version} of {FORMAT}, and rulekit reads {VERSION}"
-            raise error("later-version", message, Place(str(path)), "upgrade rulekit")
+        check_version(FORMAT, VERSION, header.format, str(header.version), Place(str(path)))
         return msgspec.json.decode(data, type=_Index)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as problem:
         raise damaged(path, problem) from None
@@ -145,5 +146,6 @@ def read_model(folder: Path) -> Model:
         options=index.options,
         seed=index.seed,
         dialogs=frozenset(index.dialogs),
+        simulated=index.simulated,
         members=tuple(members),
     )

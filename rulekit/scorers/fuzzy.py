@@ -8,6 +8,7 @@ import msgspec
 from rapidfuzz import fuzz, process
 
 from rulekit.diagnostics import error
+from rulekit.model.ontology import DONTCARE
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.learner import parse_options
@@ -47,10 +48,11 @@ class FuzzyScorer:
         """The best match for each slot or, for a set, every match."""
         shares: dict[tuple[str, str], float] = defaultdict(float)
         best: dict[tuple[str, str], tuple[_Match, list[str]]] = {}
+        named = {name for act in turn.system for name, _ in act.arguments}
         for guess in turn.words:
             words = words_of(guess.text)
             by_words = self._options.match == "words"
-            matches = self._by_words(words) if by_words else self._by_letters(guess.text)
+            matches = self._by_words(words, named) if by_words else self._by_letters(guess.text)
             # Of equally good matches the last wins, as in "not thai, greek".
             chosen = {(m.slot, self._slots[m.slot].many and m.value): m for m in sorted(matches)}
             for match in chosen.values():
@@ -62,13 +64,13 @@ class FuzzyScorer:
             for key, (match, words) in best.items()
         ]
 
-    def _by_words(self, words: list[str]) -> Iterator[_Match]:
+    def _by_words(self, words: list[str], named: set[str]) -> Iterator[_Match]:
         found = [m for m in self._lexicon.mentions(words) if m.likeness >= self._options.threshold]
         for mention in found:
             # The "north" of "north american" is no area.
             if not any(set(mention.places) < set(other.places) for other in found):
                 for spelling in mention.meanings:
-                    for meaning in self._meanings[spelling]:
+                    for meaning in _meant(self._meanings[spelling], named):
                         yield _Match(round(mention.likeness, 6), mention.places, *meaning)
 
     def _by_letters(self, text: str) -> Iterator[_Match]:
@@ -79,6 +81,14 @@ class FuzzyScorer:
         ):
             if score > least or score == 100:
                 yield from (_Match(score / 100, (), *m) for m in self._meanings[spelling])
+
+
+def _meant(meanings: list[tuple[str, str]], named: set[str]) -> list[tuple[str, str]]:
+    """A spelling that slots share goes to those that the system named, if it named one."""
+    if len(meanings) == 1:
+        return meanings
+    asked = [(slot, value) for slot, value in meanings if slot in named]
+    return asked or [(slot, value) for slot, value in meanings if value != DONTCARE]
 
 
 def _shown(match: _Match, words: list[str]) -> tuple[tuple[str, float], ...]:

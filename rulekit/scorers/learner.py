@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar, runtime_checkable
 
 import attrs
 import msgspec
@@ -89,6 +89,15 @@ class Learned:
     description: Mapping[str, Any]
     """Sizes, vocabularies and the like: anything that JSON can hold."""
     tensors: Mapping[str, NDArray[np.generic]]
+
+
+@runtime_checkable
+class ValueVectors(Protocol):
+    """A scorer whose values can be drawn on a map."""
+
+    def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """By slot and value."""
+        ...
 
 
 class Learner(Protocol):

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
+from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Turn
+from rulekit.tracker.tracker import Tracker
 
 
 @attrs.frozen
@@ -35,10 +37,28 @@ class Example:
     label: Label
 
 
+def examples(dialogs: Iterable[Dialog], tracker: Tracker, setup: ScorerSetup) -> list[Example]:
+    """The labelled turns, as this scorer of this tracker would see them."""
+    found: list[Example] = []
+    for dialog in dialogs:
+        if dialog.labels:
+            try:
+                turns = tracker.prepare(dialog.turns)
+            except RulekitError as problem:
+                raise problem.within(Place(dialog=dialog.id)) from None
+            found += (example for example in examples_of(dialog, turns, setup) if example.targets)
+    if not any(target.said for example in found for target in example.targets.values()):
+        message = "no turn is labelled with a value of the ontology, so there is nothing to learn"
+        raise error("no-labels", message)
+    return found
+
+
 def examples_of(dialog: Dialog, turns: Sequence[Turn], setup: ScorerSetup) -> Iterator[Example]:
     """The examples of a labelled dialog, whose `turns` a tracker has prepared."""
     before: dict[str, frozenset[str]] = {}
-    for turn, label in zip(turns, dialog.labels or (), strict=True):
+    for turn, label in _whole_segments(zip(turns, dialog.labels or (), strict=True)):
+        if "segment" in turn.context:
+            before = {}
         targets = {}
         for name, spellings in _labelled(label, setup).items():
             slot = setup.slots[name]
@@ -48,6 +68,18 @@ def examples_of(dialog: Dialog, turns: Sequence[Turn], setup: ScorerSetup) -> It
                 targets[name] = Target(said, values - said)
             before[name] = values
         yield Example(dialog=dialog.id, turn=turn, targets=targets, label=label)
+
+
+def _whole_segments(labelled: Iterable[tuple[Turn, Label]]) -> list[tuple[Turn, Label]]:
+    """DSTC5 labels a segment without saying which utterance names a value, so those are joined."""
+    whole: list[tuple[Turn, Label]] = []
+    for turn, label in labelled:
+        if turn.context.get("segment") == "I" and whole:
+            start = whole.pop()[0]
+            text = " ".join(guess.text for part in (start, turn) for guess in part.words[:1])
+            turn = attrs.evolve(start, words=text)
+        whole.append((turn, label))
+    return whole
 
 
 def _labelled(label: Label, setup: ScorerSetup) -> dict[str, Sequence[str]]:

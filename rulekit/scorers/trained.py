@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import attrs
+import numpy as np
+from numpy.typing import NDArray
 
 from rulekit.diagnostics import Place, error
 from rulekit.model.scorer import BatchScorer, ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.folder import Model, damaged, read_model
-from rulekit.scorers.learner import Learner, parse_options
+from rulekit.scorers.learner import Learner, ValueVectors, parse_options
 
 
 @attrs.frozen(eq=False)
@@ -32,6 +34,11 @@ class TrainedScorer:
         if len(opinions) == 1:
             return opinions[0]
         return [_mean(on_turn, self.cutoff) for on_turn in zip(*opinions, strict=True)]
+
+    def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """Those of its first network, if its kind has any."""
+        first = self.members[0]
+        return first.value_vectors() if isinstance(first, ValueVectors) else {}
 
     def out_of_fold(self, dialog: str) -> BatchScorer | None:
         """The scorer to ask about a dialog so that the answer is like one on new data.

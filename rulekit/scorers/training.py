@@ -6,31 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.diagnostics import error
 from rulekit.model.dialog import Dialog
-from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers.folder import Member, Model
 from rulekit.scorers.kinds import learner_of
 from rulekit.scorers.learner import Lesson, parse_options
-from rulekit.scorers.targets import Example, examples_of
 from rulekit.scorers.torch_runs import repeatable
-from rulekit.tracker.tracker import Tracker
-
-
-def examples(dialogs: Iterable[Dialog], tracker: Tracker, setup: ScorerSetup) -> list[Example]:
-    """The labelled turns, as this scorer of this tracker would see them."""
-    found: list[Example] = []
-    for dialog in dialogs:
-        if dialog.labels:
-            try:
-                turns = tracker.prepare(dialog.turns)
-            except RulekitError as problem:
-                raise problem.within(Place(dialog=dialog.id)) from None
-            found += (example for example in examples_of(dialog, turns, setup) if example.targets)
-    if not any(target.said for example in found for target in example.targets.values()):
-        message = "no turn is labelled with a value of the ontology, so there is nothing to learn"
-        raise error("no-labels", message)
-    return found
 
 
 def split(dialogs: Iterable[Dialog], folds: int, seed: int) -> list[frozenset[str]]:
@@ -71,5 +52,6 @@ def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
         options=lesson.setup.options,
         seed=lesson.seed,
         dialogs=ids,
+        simulated=any("simulated" in dialog.about for dialog in used),
         members=tuple(members),
     )

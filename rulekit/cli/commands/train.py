@@ -16,6 +16,7 @@ from rulekit.formats.corpora import open_corpus
 from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers.kinds import LEARNERS, learner_of
 from rulekit.scorers.learner import Lesson, parse_options
+from rulekit.scorers.targets import examples
 from rulekit.tracker.tracker import Tracker, build
 
 _PREPARER = "attention"
@@ -129,7 +130,7 @@ def command(
 
     # These need the extra, which `_jobs` has found to be there.
     from rulekit.scorers.folder import check_replaceable, write_model
-    from rulekit.scorers.training import examples, train
+    from rulekit.scorers.training import train
 
     for job in jobs:
         check_replaceable(job.folder)
@@ -154,11 +155,14 @@ def command(
             )
             models.append(model := train(job.kind, lesson, dialogs))
         sizes = {"dialogs": len(model.dialogs), "turns": len(train_examples)}
-        summary.append({"folder": str(job.folder), "kind": job.kind, **sizes})
+        summary.append(
+            {"folder": str(job.folder), "kind": job.kind, **sizes, "simulated": model.simulated}
+        )
     for job, model in zip(jobs, models, strict=True):  # Only now, so that a stop changes none.
         write_model(job.folder, model)
 
-    line = "{folder}: {kind}, trained on {turns:,} turns of {dialogs:,} dialogs"
+    of = "simulated dialogs" if models[0].simulated else "dialogs"
+    line = "{folder}: {kind}, trained on {turns:,} turns of {dialogs:,} " + of
     print(json.dumps(summary) if as_json else "\n".join(map(line.format_map, summary)))
 
 
