@@ -1,5 +1,6 @@
 """Does a job on a Dask cluster, whose workers have rulekit and see the data at the same paths."""
 
+import logging
 import pickle
 import threading
 from collections.abc import Generator
@@ -38,6 +39,7 @@ class Cluster:
         """The result for each dialog."""
         try:
             from distributed import Client, KilledWorker
+            from distributed.utils import silence_logging_cmgr
         except ImportError:
             raise missing_extra("--scheduler", "cluster") from None
 
@@ -53,7 +55,8 @@ class Cluster:
             client = Client(self.address, timeout=self.patience, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as problem:
             raise self._failed(f"cannot reach it: {problem}") from None
-        with client:
+        # Dask logs a traceback for a lost scheduler, which the errors below tell in a line.
+        with silence_logging_cmgr(logging.CRITICAL), client:
             try:
                 client.wait_for_workers(1, timeout=self.patience)
             except TimeoutError:

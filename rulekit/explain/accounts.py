@@ -66,7 +66,7 @@ class Explanation:
     turn: int | None
     """Counted from 0. It is `None` before the first."""
     values: tuple[Account, ...]
-    """By track and slot, likeliest first."""
+    """By track, with `goal` first, and by slot. A slot's likeliest value is first."""
 
     def __str__(self) -> str:
         blocks = []
@@ -98,7 +98,8 @@ def explain(tracker: Tracker, turns: Iterable[Turn]) -> Explanation:
     if not records:
         return Explanation(None, ())
     accounts = []
-    for track, belief in records[-1].after.beliefs.items():
+    beliefs = records[-1].after.beliefs
+    for track, belief in sorted(beliefs.items(), key=lambda item: item[0] != "goal"):
         ledger = Ledger(tracker, track)
         for slot in belief.layout.slots:
             for value, p in held(belief, slot).items():

@@ -41,9 +41,10 @@ def story_of(
         }
         for record, label in zip(records, labels, strict=True)
     ]
+    beliefs = records[0].after.beliefs if records else {}
     rows = [
         row
-        for track, belief in (records[0].after.beliefs.items() if records else ())
+        for track, belief in sorted(beliefs.items(), key=lambda item: item[0] != "goal")
         for row in _rows(
             records,
             [_labelled(one, belief.layout, ontology) for one in labels],

@@ -93,5 +93,5 @@ def command(
     if as_json:
         print(json.dumps({**result.as_data(), "dialog": found.id}, indent=2))
     else:
-        when = f"after turn {result.turn} of 0 to {len(found.turns) - 1}" if turns else "no turns"
+        when = f"after turn {result.turn}" if turns else "which has no turns"
         print(f"{tracker.program.name} on dialog {found.id}, {when}\n\n{result}")
