@@ -22,7 +22,7 @@ CHANGE_RATE = 0.15
 _HIGHEST_RATE = 0.9
 
 _SECOND_DOMAIN = 0.5
-_SLOTS = 2, 5
+_SLOTS = 1, 5
 """The fewest and the most that a user cares about in one domain."""
 _TURNS = 30
 """After these the user hangs up."""
@@ -38,17 +38,16 @@ class _Simulation:
         slots = {name: Slot(name, open=True) for name in ontology.requestable} | {**ontology.slots}
         self.values = {name: Values(s, templates.of(name).examples) for name, s in slots.items()}
         self.wording = Wording(ontology, templates)
-        domains = defaultdict(list)
+        self.domains: dict[str | None, list[str]] = defaultdict(list)
         for slot in ontology.slots.values():
-            domains[slot.domain].append(slot.name)
-        self.domains = list(domains.values())
+            self.domains[slot.domain].append(slot.name)
 
     def task(self, random: Random) -> list[str]:
         """The slots that one dialog is about, a domain at a time."""
         count = min(len(self.domains), 1 + (random.random() < _SECOND_DOMAIN))
         return [
             slot
-            for slots in random.sample(self.domains, count)
+            for slots in random.sample(list(self.domains.values()), count)
             for slot in random.sample(slots, min(len(slots), random.randint(*_SLOTS)))
         ]
 
@@ -56,7 +55,9 @@ class _Simulation:
         task = self.task(random)
         user = User(self.ontology, self.values, task, self.change_rate, random)
         system = System(self.ontology, self.values, task, random)
-        recogniser = Recogniser(self.values, task, self.wording, self.error_rate)
+        domains = {self.ontology.slots[slot].domain: None for slot in task}
+        in_play = [slot for domain in domains for slot in self.domains[domain]]
+        recogniser = Recogniser(self.values, in_play, self.wording, self.error_rate)
         prompt = [Move("welcome")]
         for _ in range(_TURNS):
             moves = user.reply(prompt)
@@ -77,7 +78,7 @@ class _Simulation:
             yield turn, label
             if moves == [Move("bye")]:
                 return
-            prompt = system.respond(prompt[-1], guesses[0].moves, guesses[0].score)
+            prompt = system.respond(prompt, guesses[0].moves, guesses[0].score)
 
 
 def simulate(

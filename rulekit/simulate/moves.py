@@ -12,6 +12,7 @@ _ACTS = {
     "remove": "deny",
     "welcome": "welcomemsg",
     "confirm": "expl-conf",
+    "echo": "impl-conf",
 }
 """Where the act is not named as the phrase is. These are DSTC2's, which most trackers read."""
 

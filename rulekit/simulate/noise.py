@@ -15,7 +15,7 @@ _CONCENTRATION = 4
 """Of the beta distribution of first scores: at an error rate of 0.2, its deviation is 0.18."""
 _INSERT = 0.15
 """The chance that an error is a wish that was never uttered. Any other befalls one phrase."""
-_CONFUSE = 0.5
+_CONFUSE = 0.2
 """The chance that a value is then taken for another, and not lost."""
 _FLIP = 0.1
 """The same for yes and no, which sound less alike."""

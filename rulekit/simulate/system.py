@@ -11,8 +11,10 @@ from rulekit.model.ontology import DONTCARE, Ontology
 from rulekit.simulate.moves import Move
 from rulekit.simulate.values import Values, made_up_word
 
-_TRUST = 0.85
-"""A value heard with this score is still confirmed now and then."""
+_DOUBT = 1.5
+"""The chance that it asks about a value, over the chance that it misheard."""
+_ECHO = 0.4
+"""The chance that it repeats a value which it does not ask about, and carries on."""
 
 
 class System:
@@ -28,12 +30,16 @@ class System:
         self._heard: dict[str, list[str]] = {}
         self._doubts: list[Move] = []
 
-    def respond(self, question: Move, heard: Sequence[Move], score: float) -> list[Move]:
-        """Its next turn, after hearing this in reply to its question."""
-        answers = []
+    def respond(self, prompt: Sequence[Move], heard: Sequence[Move], score: float) -> list[Move]:
+        """Its next turn, after hearing this in reply to its last."""
+        if not heard:
+            return [prompt[-1]]
+        answers, echoes = [], []
         for move in heard:
-            if move.name == "negate" and question.slot and question.value:
-                self._drop(question.slot, question.value)
+            if move.name == "negate":
+                for put in prompt:
+                    if put.phrase in ("confirm", "echo") and put.slot and put.value:
+                        self._drop(put.slot, put.value)
             elif move.slot is None:
                 continue
             elif move.value is None:
@@ -41,17 +47,23 @@ class System:
             elif move.name == "deny":
                 self._drop(move.slot, move.value)
             else:
-                self._note(move.slot, move.value, move.name == "replace", score)
-        return [*answers, self._question()]
+                self._note(move.slot, move.value, move.name == "replace")
+                if move.value == DONTCARE:
+                    continue
+                if self._random.random() < _DOUBT * (1 - score):
+                    self._doubts.append(Move("confirm", move.slot, move.value))
+                elif self._random.random() < _ECHO:
+                    echoes.append(Move("echo", move.slot, move.value))
+        question = self._question()
+        # A turn puts at most one value to the user, so that a no has one meaning.
+        return [*answers, *(echoes[-1:] if question.phrase != "confirm" else ()), question]
 
     def _drop(self, slot: str, value: str) -> None:
         self._heard[slot] = [other for other in self._heard.get(slot, ()) if other != value]
 
-    def _note(self, slot: str, value: str, replace: bool, score: float) -> None:
+    def _note(self, slot: str, value: str, replace: bool) -> None:
         adds = self._ontology.slots[slot].many and not replace
         self._heard[slot] = [*self._heard.get(slot, ()), value] if adds else [value]
-        if value != DONTCARE and self._random.random() > score * _TRUST:
-            self._doubts.append(Move("confirm", slot, value))
 
     def _look_up(self, slot: str) -> str:
         known = (value for value in self._heard.get(slot, ()) if value != DONTCARE)
@@ -60,7 +72,7 @@ class System:
 
     def _question(self) -> Move:
         while self._doubts:
-            doubt = self._doubts.pop(0)
+            doubt = self._doubts.pop()
             if doubt.value in self._heard[doubt.slot or ""]:
                 return doubt
         missing = next((slot for slot in self._task if not self._heard.get(slot)), None)

@@ -40,7 +40,11 @@ _PLACEHOLDERS: dict[str, dict[str, tuple[str, ...]]] = {
         **dict.fromkeys(("dontcare", "request"), _SLOT),
         **dict.fromkeys(("affirm", "negate", "bye"), ()),
     },
-    "system": {"welcome": (), "request": _SLOT, "confirm": _PAIR, "inform": _PAIR, "reqmore": ()},
+    "system": {
+        **dict.fromkeys(("confirm", "echo", "inform"), _PAIR),
+        "request": _SLOT,
+        **dict.fromkeys(("welcome", "reqmore"), ()),
+    },
 }
 
 

@@ -20,6 +20,7 @@ system:
   welcome: ["Hello, how may I help you?"]
   request: ["What {slot} would you like?", "Which {slot}?"]
   confirm: ["Did you say {value} for the {slot}?", "So the {slot} is {value}?"]
+  echo: ["Okay, {value}.", "{value} for the {slot}, then."]
   inform: ["The {slot} is {value}."]
   reqmore: ["Anything else?", "Can I help with anything else?"]
 

@@ -10,7 +10,9 @@ from rulekit.simulate.values import Values
 # The chance of each habit, where there is occasion for it.
 _DONTCARE = 0.1
 _VOLUNTEER = 0.3
-_CORRECT = 0.6
+_CORRECT = 0.4
+_OBJECT = 0.9
+_WITHDRAW = 0.2
 _DENY_OLD = 0.3
 _ASK = 0.5
 _MEMBERS = 3
@@ -39,9 +41,11 @@ class User:
     def reply(self, system: Sequence[Move]) -> list[Move]:
         """The answer to a system turn, whose last move is its question."""
         self.requested -= {move.slot for move in system if move.phrase == "inform"}
+        if objection := self._objection(system):
+            return objection
         before, question = dict(self.goal), system[-1]
         moves = self._answer(question)
-        settled = [slot for slot in before if slot != question.slot]
+        settled = [slot for slot in before if all(slot != move.slot for move in system)]
         # A reply to a confirmation stays on that slot, or its yes or no would be ambiguous.
         if question.phrase != "confirm" and settled and self._chance(self._change_rate):
             moves += self._change(self._random.choice(settled))
@@ -54,13 +58,28 @@ class User:
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
 
+    def _objection(self, system: Sequence[Move]) -> list[Move]:
+        """A value that was echoed wrongly is put right first, unless it slips by."""
+        for phrase, slot, value in system:
+            wrong = phrase == "echo" and value not in self.goal.get(slot or "", ())
+            if slot and wrong and self._chance(_OBJECT):
+                if slot in self.goal and not self._ontology.slots[slot].many:
+                    return [Move("negate"), *self._state(slot, "inform")]
+                return [Move("negate"), Move("deny", slot, value)]
+        return []
+
     def _answer(self, question: Move) -> list[Move]:
         if question.slot is None:
             return self._volunteer() if question.phrase == "welcome" else []
         if question.phrase == "request":
             return self._state(question.slot, "answer")
         if question.value in self.goal.get(question.slot, ()):
-            return [Move("affirm")]
+            doubts = not self._ontology.slots[question.slot].many and self._chance(
+                self._change_rate
+            )
+            if not (doubts and (change := self._change(question.slot))):
+                return [Move("affirm")]
+            return [Move("negate"), *(move for move in change if move.phrase != "deny")]
         correct = question.slot in self.goal and self._chance(_CORRECT)
         return [Move("negate"), *(self._state(question.slot, "inform") if correct else ())]
 
@@ -94,6 +113,9 @@ class User:
         held = self.goal[slot]
         new, old = self._values[slot].draw(self._random, held), self._random.choice(held)
         if not self._ontology.slots[slot].many:
+            if old != DONTCARE and self._chance(_WITHDRAW):
+                del self.goal[slot]
+                return [Move("deny", slot, old)]
             if new is None:
                 return []
             self.goal[slot] = (new,)
@@ -126,11 +148,11 @@ class User:
         stale = [
             slot
             for slot, old in before.items()
-            if not slots[slot].many and self.goal[slot] not in (old, (DONTCARE,))
+            if not slots[slot].many and self.goal.get(slot) not in (old, (DONTCARE,))
         ]
         for changed in stale:  # It grows, and so follows chains.
             for slot, cause in self._pairs("depends-on"):
                 if cause == changed and slot not in stale:
                     stale.append(slot)
                     if slot in before and slot not in spoken:
-                        del self.goal[slot]
+                        self.goal.pop(slot, None)
