@@ -1,0 +1,95 @@
+"""The bodies of the answers that say yes."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from rulekit.decide import Thresholds, decide
+from rulekit.explain.replay import held
+from rulekit.formats.turn_json import ActShape
+from rulekit.model.state import State
+
+
+class Decision(Struct):
+    """What to do about one slot. `acts` put the question, and are the next turn's `system`."""
+
+    slot: str
+    action: Literal["accept", "confirm", "choose", "ask"]
+    values: list[str]
+    probability: float
+    acts: list[ActShape]
+
+
+class Tracked(Struct):
+    """What the tracker believes, and what to do about it."""
+
+    best: Annotated[
+        dict[str, dict[str, str | tuple[str, ...]]],
+        Meta(description="The likeliest goal of each track, without its unknown slots."),
+    ]
+    marginals: Annotated[
+        dict[str, dict[str, dict[str, float]]],
+        Meta(description="By track and slot, the probability of each value that has been heard."),
+    ]
+    decisions: Annotated[
+        dict[str, Decision], Meta(description="For each slot of the track `goal`.")
+    ]
+    state: Annotated[
+        dict[str, Any], Meta(description="All that the tracker remembers, as `to_json` writes it.")
+    ]
+
+
+class Dialog(Tracked):
+    """A stored dialog, after all its turns."""
+
+    dialog: str
+    turns: Annotated[int, Meta(description="How many it has.")]
+
+
+class Acknowledged(Dialog):
+    """A stored dialog that has the turn that was posted."""
+
+    turn: Annotated[int, Meta(description="The number of that turn, counted from 0.")]
+    applied: Annotated[bool, Meta(description="False if it had the turn already.")]
+
+
+class Explained(Struct):
+    """What replaying a dialog's turns under the rules now served has shown."""
+
+    text: str
+    details: Annotated[dict[str, Any], Meta(description="As `rulekit explain --json` gives them.")]
+    matches_state: Annotated[
+        bool, Meta(description="False if an edit has made the replay end in another state.")
+    ]
+
+
+class Health(Struct):
+    """The store takes turns, and these rules are being served."""
+
+    status: Annotated[
+        Literal["ok", "stale"], Meta(description="`stale` while the files on disk do not load.")
+    ]
+    tracker: str
+    loaded: Annotated[str, Meta(description="When the rules being served were loaded.")]
+    problem: Annotated[
+        str | None, Meta(description="Why the files do not load. It needs the token, if any.")
+    ]
+
+
+def marginals_of(state: State) -> dict[str, dict[str, dict[str, float]]]:
+    """By track and slot. Values never heard are left out, since there may be millions."""
+    return {
+        track: {slot: values for slot in belief.layout.slots if (values := held(belief, slot))}
+        for track, belief in state.beliefs.items()
+    }
+
+
+def tracked(state: State, thresholds: Thresholds) -> dict[str, Any]:
+    """The fields of `Tracked`."""
+    decisions = decide(state, thresholds) if "goal" in state.beliefs else {}
+    return {
+        "best": {track: belief.best() for track, belief in state.beliefs.items()},
+        "marginals": marginals_of(state),
+        "decisions": {slot: decision.as_data() for slot, decision in decisions.items()},
+        "state": state.as_data(),
+    }

@@ -1,0 +1,79 @@
+"""Puts one worker's application together, and gives every error the same shape."""
+
+from typing import Final
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from rulekit.diagnostics import RulekitError
+from rulekit.service import openapi, routes
+from rulekit.service.guard import PAGE_FILES, Guard
+from rulekit.service.metrics import Timing
+from rulekit.service.refusals import Refusal, refusal_of
+from rulekit.service.reloading import Reloader
+from rulekit.service.stores import open_store
+from rulekit.service.stores.records import StoreDown
+from rulekit.service.worker import Worker
+from rulekit.version import __version__
+
+_ERRORS: Final = (
+    Refusal,
+    StoreDown,
+    RulekitError,
+    RequestValidationError,
+    HTTPException,
+    Exception,
+)
+
+
+async def _refuse(request: Request, problem: Exception) -> Response:
+    match problem:
+        case Refusal():
+            return problem.response()
+        case StoreDown():
+            # The cause names paths and addresses, which are not for anyone who can reach /health.
+            message = "the store is down" + (f": {problem}" if request.scope["trusted"] else "")
+            hint = "send the same request again; a turn with an id is never applied twice"
+            return Refusal(503, "store-down", message, hint=hint).response({"Retry-After": "1"})
+        case RulekitError():
+            # The request's own faults are refusals by now, so this one is in what was stored.
+            refusal = refusal_of(problem, "dialog", 409)
+            refusal.problem.message = f"the dialog cannot be taken up: {refusal.problem.message}"
+            return refusal.response()
+        case RequestValidationError():
+            first = problem.errors()[0]
+            field, message = first["loc"][-1], first["msg"][0].lower() + first["msg"][1:]
+            if first["type"] == "string_pattern_mismatch":
+                message = "an id is UTF-8 text without a slash or a control character"
+            code = "limit" if first["type"] == "string_too_long" else "bad-query"
+            return Refusal(422, code, message, field).response()
+        case HTTPException():
+            message = f"there is no route {request.method} {request.scope['path']}"
+            refusal = Refusal(problem.status_code, "unknown-route", message, hint="see /docs")
+            return refusal.response(problem.headers)
+    return Refusal(500, "internal", "rulekit failed; the server's log says how").response()
+
+
+def make_app(rules: Reloader, store: str, expiry: int, token: str | None) -> FastAPI:
+    """The application. Its arguments can be pickled, for a worker in another process."""
+    worker = Worker(rules, open_store(store, expiry))
+    app = FastAPIOffline(
+        title="rulekit",
+        summary="Post what the user may have said, and learn what to accept, confirm or ask.",
+        version=__version__,
+        lifespan=worker.running,
+        redirect_slashes=False,
+        redoc_url=None,
+        static_url=PAGE_FILES,
+        exception_handlers=dict.fromkeys(_ERRORS, _refuse),
+        # By default, Swagger UI shows a badge for which it calls its makers' server.
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    routes.add_stateless(app, worker)
+    routes.add_stored(app, worker)
+    openapi.complete(app, token is not None)
+    app.add_middleware(Guard, token=token)
+    app.add_middleware(Timing, metrics=worker.metrics)
+    return app

@@ -1,0 +1,159 @@
+"""Stored dialogs: applies each turn once and in order, and explains by replaying.
+
+Everything here may block. No lock is held while a turn is tracked: the result is stored only if
+the dialog is still as it was read, and is otherwise worked out again.
+"""
+
+import math
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Final
+
+import msgspec
+
+from rulekit import limits
+from rulekit.diagnostics import Place, RulekitError
+from rulekit.explain import Explanation, WhyNot
+from rulekit.formats.json_text import decode
+from rulekit.formats.text import too_large
+from rulekit.formats.turn_json import TurnShape
+from rulekit.model.state import State
+from rulekit.model.turn import Turn
+from rulekit.service import answers
+from rulekit.service.edition import Edition
+from rulekit.service.refusals import Refusal, refusal_of
+from rulekit.service.requests import DialogTurn, parse, turn_of
+from rulekit.service.stores.records import Entry, Head, Store
+from rulekit.tracker.tracker import Tracker
+
+_ATTEMPTS: Final = 8
+_FULL: Final = "go on under another dialog id, or with POST /step, which keeps nothing"
+
+Question = Callable[[Tracker, Sequence[Turn]], Explanation | WhyNot]
+
+
+def _unknown(dialog: str) -> Refusal:
+    hint = "a dialog begins with its first turn, and ends when it expires or is deleted"
+    return Refusal(404, "unknown-dialog", f"there is no dialog '{dialog}'", "dialog", hint)
+
+
+def _turn(dialog: str, entry: Entry) -> Turn:
+    return decode(entry.turn, TurnShape, Place(dialog=dialog, turn=entry.number)).to_turn()
+
+
+def _replayed(tracker: Tracker, turns: Sequence[Turn]) -> State:
+    state = tracker.start()
+    for state in tracker.track(turns):  # noqa: B007
+        pass
+    return state
+
+
+def _state(store: Store, tracker: Tracker, dialog: str, head: Head | None) -> State:
+    if head is None:
+        return tracker.start()
+    try:
+        return tracker.restore(head.state)
+    except RulekitError:
+        # An edit has changed the tracks, or taken a slot away, so the turns must tell it again.
+        _, entries = store.history(dialog)
+        return _replayed(tracker, [_turn(dialog, entry) for entry in entries[: head.turns]])
+
+
+def _advanced(head: Head | None, turn: bytes, state: State) -> Head:
+    turns, size = (head.turns, head.size) if head else (0, 0)
+    after = Head(
+        secrets.token_hex(16), turns + 1, size + len(turn), msgspec.json.encode(state.as_data())
+    )
+    if after.turns > limits.DIALOG_TURNS:
+        message = f"the dialog has {turns:,} turns, which is the limit"
+        raise Refusal(409, "limit", message, "dialog", _FULL)
+    for what, used, limit in (
+        ("the dialog", after.size, limits.DIALOG_BYTES),
+        ("its state", len(after.state), limits.STATE_BYTES),
+    ):
+        if used > limit:
+            raise refusal_of(too_large(f"with this turn, {what}", limit, Place()), "dialog", 409)
+    return after
+
+
+def post(store: Store, edition: Edition, dialog: str, body: bytes) -> answers.Acknowledged:
+    """Add a turn to a dialog, unless it has one of that id."""
+    posted, tracker = parse(body, DialogTurn), edition.tracker
+    turn = turn_of(posted, edition.adapter)
+    turn_id = secrets.token_hex(16) if posted.id is None else str(posted.id)
+    for _ in range(_ATTEMPTS):
+        head, entry = store.read(dialog, turn_id)
+        if entry and _turn(dialog, entry) != turn:
+            message = f"turn {entry.number} has the id '{turn_id}', and is not this turn"
+            hint = "give each turn of a dialog its own id, and change nothing in a retry"
+            raise Refusal(409, "id-reused", message, "id", hint)
+        state = _state(store, tracker, dialog, head)
+        applied = not (head and entry)
+        if not (head and entry):
+            try:
+                state = tracker.step(state, turn)
+            except RulekitError as problem:
+                raise refusal_of(problem, "body") from None
+            text = msgspec.json.encode(TurnShape.from_turn(turn))
+            before, head = head, _advanced(head, text, state)
+            entry = Entry(turn_id, head.turns - 1, text)
+            if not store.append(dialog, before, entry, head):
+                continue
+        return answers.Acknowledged(
+            **answers.tracked(state, edition.thresholds),
+            dialog=dialog,
+            turns=head.turns,
+            turn=entry.number,
+            applied=applied,
+        )
+    message = f"other turns reached the dialog first, {_ATTEMPTS} times in a row"
+    raise Refusal(409, "busy", message, "dialog", "send it again")
+
+
+def read(store: Store, edition: Edition, dialog: str) -> answers.Dialog:
+    """A dialog after all its turns."""
+    head, _ = store.read(dialog)
+    if head is None:
+        raise _unknown(dialog)
+    state = _state(store, edition.tracker, dialog, head)
+    fields = answers.tracked(state, edition.thresholds)
+    return answers.Dialog(**fields, dialog=dialog, turns=head.turns)
+
+
+def _alike(one: State, other: State) -> bool:
+    """Up to rounding, since a scorer rounds a batch of turns otherwise than a single one."""
+    first, second = (
+        {
+            (track, slot, value): p
+            for track, slots in answers.marginals_of(state).items()
+            for slot, values in slots.items()
+            for value, p in values.items()
+        }
+        for state in (one, other)
+    )
+    return all(
+        math.isclose(first.get(key, 0), second.get(key, 0), abs_tol=1e-5) for key in first | second
+    )
+
+
+def inquire(
+    store: Store, tracker: Tracker, dialog: str, after: int | None, question: Question
+) -> answers.Explained:
+    """Put a question to a dialog as it stood after one of its turns, by default the last."""
+    head, entries = store.history(dialog)
+    if head is None:
+        raise _unknown(dialog)
+    if after is not None and after >= head.turns:
+        hint = f"its turns are 0 to {head.turns - 1}"
+        raise Refusal(404, "unknown-turn", f"the dialog has no turn {after}", "turn", hint)
+    turns = [_turn(dialog, entry) for entry in entries]
+    matches = _alike(_replayed(tracker, turns), _state(store, tracker, dialog, head))
+    try:
+        result = question(tracker, turns[: None if after is None else after + 1])
+    except RulekitError as problem:
+        fields = {"unknown-track": "track", "unknown-slot": "slot", "bad-query": "value"}
+        raise refusal_of(problem, fields.get(problem.diagnostics[0].code)) from None
+    note = "The rules have changed since this dialog began. This is what they would believe now."
+    return answers.Explained(
+        str(result) if matches else f"{note}\n\n{result}", result.as_data(), matches
+    )

@@ -1,0 +1,131 @@
+"""Reads what clients send, and names the field that is wrong."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Final, TypeVar
+
+import attrs
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+
+from rulekit import limits
+from rulekit.adapters import Adapter
+from rulekit.diagnostics import NOWHERE, RulekitError
+from rulekit.formats.json_text import decode
+from rulekit.formats.text import too_large
+from rulekit.formats.turn_json import Shape, TurnShape
+from rulekit.model.turn import Turn
+from rulekit.service.refusals import Refusal, refusal_of
+
+T = TypeVar("T")
+
+Id = Annotated[str, msgspec.Meta(min_length=1, max_length=limits.ID_CHARACTERS)]
+WholeId = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
+
+_NULL: Final = msgspec.Raw(b"null")
+_AT: Final = re.compile(r"(?: - at `key` in| - at| at) `\$\.?([^`]*)`$")
+_NAMED: Final = re.compile(r"(?:unknown|required) field `([^`]*)`")
+
+
+class PostedTurn(TurnShape):
+    """One turn. In place of `user`, it may have the whole result of Rasa or of Amazon Lex."""
+
+    rasa: dict[str, Any] | None = None
+    lex: dict[str, Any] | None = None
+
+
+class DialogTurn(PostedTurn):
+    """A turn of a stored dialog. With an `id`, it is applied once however often it is sent."""
+
+    id: Id | WholeId | None = None
+
+
+class Step(Shape):
+    """A turn, and the `state` of the last answer. Without that, a dialog begins."""
+
+    turn: PostedTurn
+    state: msgspec.Raw = msgspec.field(default_factory=_NULL.copy)
+
+    def state_text(self) -> bytes | None:
+        """The state as it was sent, if one was."""
+        return None if self.state == _NULL else bytes(self.state)
+
+
+async def read_body(request: Request) -> bytes:
+    """The body, which is refused as soon as it is known to pass the limit."""
+    body = bytearray()
+    try:
+        if int(request.headers.get("content-length", 0)) <= limits.BODY_BYTES:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limits.BODY_BYTES:
+                    break
+            else:
+                return bytes(body)
+    except ClientDisconnect:
+        raise Refusal(400, "bad-json", "the body ends too early", "body") from None
+    raise refusal_of(too_large("the body", limits.BODY_BYTES, NOWHERE), "body", 413)
+
+
+def located(problem: RulekitError, *outer: str) -> Refusal:
+    """The refusal for an error in the field `outer`, whose message may end in a deeper place."""
+    refusal = refusal_of(problem, None)
+    message = refusal.problem.message
+    inner = [found[1] for pattern in (_AT, _NAMED) if (found := pattern.search(message))]
+    refusal.problem.message = _AT.sub("", message)
+    refusal.problem.field = ".".join(filter(None, [*outer, *inner])) or "body"
+    return refusal
+
+
+def parse(body: bytes, shape: type[T]) -> T:
+    """A body as a value of this shape."""
+    try:
+        return decode(body, shape, NOWHERE)
+    except RulekitError as problem:
+        first, refusal = problem.diagnostics[0], located(problem)
+        if first.code != "bad-shape":
+            refusal.status = 400
+        if first.place.line:
+            refusal.problem.message += f", at line {first.place.line}, column {first.place.column}"
+        raise refusal from None
+
+
+def _parts(posted: TurnShape) -> Iterator[tuple[str, TurnShape]]:
+    """Each field as a turn of its own, after each of its entries."""
+    for name in TurnShape.__struct_fields__:
+        value = getattr(posted, name)
+        entries = enumerate(value[: limits.HYPOTHESES]) if isinstance(value, list) else ()
+        for field, part in [*((f"{name}[{at}]", [entry]) for at, entry in entries), (name, value)]:
+            given: dict[str, Any] = {name: part}
+            yield field, TurnShape(**given)
+
+
+def turn_of(posted: PostedTurn, adapter: Adapter, outer: str = "") -> Turn:
+    """The turn that was posted in the field `outer`."""
+    try:
+        turn = posted.to_turn()
+    except RulekitError as whole:
+        for field, part in _parts(posted):
+            try:
+                part.to_turn()
+            except RulekitError as problem:
+                raise located(problem, outer, field) from None
+        raise located(whole, outer) from None
+    if posted.rasa is None and posted.lex is None:
+        return turn
+    return _adapted(posted, turn, adapter, outer)
+
+
+def _adapted(posted: PostedTurn, turn: Turn, adapter: Adapter, outer: str) -> Turn:
+    field = "lex" if posted.rasa is None else "rasa"
+    if turn.user or (posted.rasa is not None and posted.lex is not None):
+        message = "a turn has only one of user, rasa and lex"
+        raise Refusal(422, "bad-turn", message, ".".join(filter(None, [outer, field])))
+    try:
+        if posted.rasa is None:
+            heard = adapter.from_lex(posted.lex or {}, system=turn.system)
+        else:
+            heard = adapter.from_rasa(posted.rasa, system=turn.system)
+    except RulekitError as problem:
+        raise located(problem, outer, field) from None
+    return attrs.evolve(turn, user=heard.user, words=turn.words or heard.words)

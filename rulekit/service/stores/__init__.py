@@ -1,0 +1,25 @@
+"""Where dialogs are kept: in an SQLite file, or in Redis."""
+
+import re
+from pathlib import Path
+
+from rulekit.diagnostics import error
+from rulekit.service.stores.records import Store
+
+
+def open_store(location: str, expiry: int) -> Store:
+    """The store at a path or a Redis URL, whose dialogs go `expiry` seconds after their last turn.
+
+    It connects when it is first used.
+    """
+    if location.startswith(("redis://", "rediss://")):
+        from rulekit.service.stores.in_redis import RedisStore
+
+        return RedisStore(location, expiry)
+    # A mistyped URL must not become a file, nor be repeated: it may hold a password.
+    if re.search(r"^$|^:|^[\w+]{2,}:|:.*@|://", location):
+        hint = "give the path of an SQLite file, or redis://HOST:PORT/DB"
+        raise error("bad-option", "--store is neither a path nor a Redis URL", hint=hint)
+    from rulekit.service.stores.in_sqlite import SqliteStore
+
+    return SqliteStore(Path(location).resolve(), expiry)

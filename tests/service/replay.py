@@ -1,0 +1,124 @@
+"""Many unreliable clients replay dialogs, while servers are killed and started again."""
+
+import http.client
+import json
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import quote
+
+import msgspec
+
+from rulekit.formats.corpora import open_corpus
+from rulekit.formats.turn_json import TurnShape
+from tests.service.processes import eventually, exchange
+
+
+def posted_turns(data):
+    """The turns of each dialog in a corpus, as JSON."""
+    return {
+        dialog.id: [msgspec.to_builtins(TurnShape.from_turn(turn)) for turn in dialog.turns]
+        for dialog in open_corpus(data).dialogs(labels=False, words=False)
+    }
+
+
+def tracked_beliefs(folder, data, *arguments):
+    """Each dialog's last beliefs, from `rulekit track`."""
+    output = folder / "tracked.jsonl"
+    command = ["-m", "rulekit", "track", *arguments, data, "-o", output, "--jobs", "1"]
+    subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True)
+    lines = map(json.loads, output.read_text().splitlines())
+    return {line["dialog"]: line["beliefs"] for line in lines}
+
+
+class Replay:
+    """One run. `counts` says what happened in it."""
+
+    def __init__(self, servers, dialogs):
+        self.servers, self.dialogs = servers, dialogs
+        self.counts = Counter()
+        self._lock = threading.Lock()
+
+    def _count(self, event):
+        with self._lock:
+            self.counts[event] += 1
+
+    def _deliver(self, draw, path, body):
+        """Send it to any server, until one acknowledges it."""
+        end = time.monotonic() + 300
+        while time.monotonic() < end:
+            try:
+                answer = draw.choice(self.servers).ask("POST", path, body)
+                if answer.status == 200:
+                    return answer.body
+                assert answer.refusal[:2] in {(409, "busy"), (503, "store-down")}, answer
+                self._count("retried after 409 or 503")
+            except ConnectionRefusedError:
+                self._count("found no server")
+            except (OSError, http.client.HTTPException):
+                self._count("cut off by a kill")
+            time.sleep(0.2)
+        raise AssertionError(f"no server took {path}")
+
+    def _abandon(self, server, path, body):
+        """Send it without waiting for the answer, so that it races with its own retry."""
+        try:
+            with closing(server.connect()) as connection:
+                connection.request("POST", path, json.dumps(body).encode())
+        except OSError:
+            return
+        self._count("sent and abandoned")
+
+    def _play(self, name):
+        draw, path = random.Random(name), f"/dialogs/{quote(name, safe='')}/turns"
+        bodies = [{"id": f"t{number}", **turn} for number, turn in enumerate(self.dialogs[name])]
+        for number, body in enumerate(bodies):
+            if draw.random() < 0.15:
+                self._abandon(draw.choice(self.servers), path, body)
+            answer = self._deliver(draw, path, body)
+            assert (answer["turn"], answer["turns"]) == (number, number + 1), (name, answer)
+            self._count("turns")
+            if draw.random() < 0.25:
+                earlier = draw.randint(0, number)
+                again = self._deliver(draw, path, bodies[earlier])
+                assert again == {**answer, "turn": earlier, "applied": False}, (name, again)
+                self._count("duplicates")
+
+    def run(self, clients, mishaps):
+        """Play all dialogs. Each of `mishaps` is called in its turn, evenly spread over the run."""
+        total = sum(map(len, self.dialogs.values()))
+        with ThreadPoolExecutor(clients) as pool:
+            plays = [pool.submit(self._play, name) for name in self.dialogs]
+            for number, mishap in enumerate(mishaps, 1):
+                due = total * number / (len(mishaps) + 1)
+                while self.counts["turns"] < due and not all(play.done() for play in plays):
+                    time.sleep(0.002)
+                mishap()
+            for play in plays:
+                play.result()
+
+    def final_beliefs(self):
+        """What the first server holds for each dialog, which must have all its turns."""
+        server, beliefs = self.servers[0], {}
+        eventually(server.answers)
+        with closing(server.connect()) as connection:
+            for name, turns in self.dialogs.items():
+                stored = exchange(connection, "GET", f"/dialogs/{quote(name, safe='')}").body
+                assert stored["turns"] == len(turns), name
+                beliefs[name] = stored["state"]["beliefs"]
+        return beliefs
+
+
+def crash(process):
+    """The mishap in which a process is killed and started again."""
+
+    def mishap():
+        process.kill()
+        process.start()
+
+    return mishap
