@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
+import attrs
+
 from rulekit.adapters import lex, rasa
 from rulekit.adapters.mapping import ActMapping, read_mapping
 from rulekit.diagnostics import Diagnostic, RulekitWarning, did_you_mean, error
@@ -55,10 +57,12 @@ class Adapter:
     def __init__(
         self, mapping: str | PathLike[str] | None = None, tracker: Tracker | None = None
     ) -> None:
-        """With a `tracker`, each slot in the mapping that it would ignore gets a warning."""
+        """With a `tracker`, a role may name one of its slots, and unknown slots get a warning."""
         self._mapping = ActMapping() if mapping is None else read_mapping(mapping)
         if tracker is not None:
             self._warn_of_slots(_slots_read_by(tracker))
+            slots = frozenset(map(fold, (*tracker.ontology.slots, *tracker.ontology.slot_aliases)))
+            self._mapping = attrs.evolve(self._mapping, slots=slots)
 
     def _warn_of_slots(self, known: set[str]) -> None:
         folded = set(map(fold, known))
@@ -75,5 +79,5 @@ class Adapter:
         return _turn(*rasa.heard(parse, self._mapping), system)
 
     def from_lex(self, event: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
-        """The turn in a Lex V2 Lambda event or `RecognizeText` response."""
+        """The turn in a Lex V2 Lambda event, or in a response of its runtime API."""
         return _turn(*lex.heard(event, self._mapping), system)

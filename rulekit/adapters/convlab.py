@@ -139,7 +139,8 @@ class ConvLabTracker:
         turn = Turn(
             system=_acts(_rows(self.state.get("system_action"), "a system")),
             user=[Hypothesis(_acts(rows))],
-            words=(user_act if isinstance(user_act, str) else _said(history, -1, ("user",))) or (),
+            words=(user_act if isinstance(user_act, str) else _said(history, -1, ("user", "usr")))
+            or (),
             system_words=_said(history, -2, ("sys",)),
         )
         belief = self._tracker.step(self.belief, turn)

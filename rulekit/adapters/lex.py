@@ -1,17 +1,25 @@
 """Makes an n-best list of an Amazon Lex V2 response or Lambda event."""
 
+import zlib
+from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
+from rulekit import limits
 from rulekit.adapters.mapping import ActMapping, Pair, acts_of
 from rulekit.adapters.payloads import Confidence, shaped
+from rulekit.diagnostics import NOWHERE, error
 from rulekit.engine.spelling import searchable
 from rulekit.formats.checks import checked_n_best, checked_text
+from rulekit.formats.json_text import decode
+from rulekit.formats.text import too_large
 from rulekit.model.act import Act
+from rulekit.model.ontology import fold
 from rulekit.model.turn import Hypothesis, Utterance
 
+_GZIP = zlib.MAX_WBITS | 16
 _FALLBACKS = ("FallbackIntent", "AMAZON.FallbackIntent")
 _ANSWERS = {"Confirmed": {Act("affirm")}, "Denied": {Act("negate")}}
 
@@ -84,9 +92,9 @@ def _shares(confidences: Sequence[_Score | float | None], first_stands: bool = T
 def _readings(value: _Value) -> list[str]:
     """Several where Lex could not choose, as for "seven o'clock"."""
     resolved = value.resolved_values or []
-    if resolved and value.interpreted_value not in resolved:
-        return resolved
-    return list(filter(None, [value.interpreted_value or value.original_value]))
+    chosen = [text for text in resolved if fold(text) == fold(value.interpreted_value or "")]
+    unresolved = value.interpreted_value or value.original_value
+    return chosen[:1] or resolved or list(filter(None, [unresolved]))
 
 
 def _values(slot: _Slot | None, part: str | None = None) -> Iterator[tuple[str | None, _Value]]:
@@ -151,8 +159,30 @@ def _interpreted(
             yield _acts(intent, mapping, words), share
 
 
+def _unzipped(response: Mapping[str, Any], key: str) -> bytes:
+    try:
+        data = zlib.decompressobj(_GZIP).decompress(b64decode(response[key]), limits.BODY_BYTES + 1)
+    except (TypeError, ValueError, zlib.error):
+        message = f"in a Lex V2 result, expected gzip in base64 - at `$.{key}`"
+        raise error("bad-turn", message) from None
+    if len(data) > limits.BODY_BYTES:
+        raise too_large(f"'{key}'", limits.BODY_BYTES, NOWHERE)
+    return data
+
+
+def _unpacked(response: Mapping[str, Any]) -> dict[str, Any]:
+    """`RecognizeUtterance` answers in headers, and so compresses its fields."""
+    listed = decode(_unzipped(response, "interpretations"), list[Any], NOWHERE)
+    if not response.get("inputTranscript"):
+        return {"interpretations": listed, "inputTranscript": ""}
+    words = _unzipped(response, "inputTranscript").decode(errors="replace").strip('"')
+    return {"interpretations": listed, "inputTranscript": words}
+
+
 def heard(payload: object, mapping: ActMapping) -> tuple[list[Hypothesis], list[Utterance]]:
     """The hypotheses and the words in a response or an event."""
+    if isinstance(payload, Mapping) and isinstance(payload.get("interpretations"), str):
+        payload = _unpacked(payload)
     event = shaped(payload, _Event, "a Lex V2 result", ("interpretations", "transcriptions"))
     intents = [i.intent for i in checked_n_best(event.interpretations or []) if i.intent]
     transcriptions = checked_n_best(event.transcriptions or [])

@@ -111,6 +111,8 @@ class ActMapping:
     entities: Mapping[str, str] = attrs.field(factory=dict)
     places: Mapping[str, Place] = attrs.field(factory=dict)
     """Where the file names each slot."""
+    slots: frozenset[str] = frozenset()
+    """The tracker's, folded, if they are known."""
 
     def meaning(self, intent: str) -> Meaning:
         """An intent's acts. One that is not listed only passes its entities on."""
@@ -118,8 +120,10 @@ class ActMapping:
 
     def slot(self, entity: str, part: str | None = None) -> str | None:
         """The slot for an entity, or for a role or part of it. `None` if it is to be ignored."""
-        name = f"{entity}.{part}" if part else entity
-        slot = self.entities.get(fold(name)) or self.entities.get(fold(entity), name)
+        name = unlisted = f"{entity}.{part}" if part else entity
+        if part and fold(part) in self.slots and fold(name) not in self.slots:
+            unlisted = part
+        slot = self.entities.get(fold(name)) or self.entities.get(fold(entity), unlisted)
         return None if slot == _NOTHING else slot
 
 

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
-from operator import itemgetter
 from os import PathLike
 from typing import NamedTuple, get_args
 
@@ -48,6 +47,15 @@ class _Candidate(NamedTuple):
     speaker: str
 
 
+def _downwards(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, Iterator[_Candidate]]]:
+    """From the highest threshold down, each with the candidates that it lets in."""
+
+    def threshold(candidate: _Candidate) -> float:
+        return math.floor((candidate.probability + SLACK) * _STEPS) / _STEPS
+
+    return groupby(sorted(candidates, reverse=True), threshold)
+
+
 def _assured(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, float]]:
     """From the highest threshold down, each with the precision that it can be relied on for.
 
@@ -57,9 +65,8 @@ def _assured(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, float]]:
     rights: Counter[str] = Counter()
     count = right = 0
     nn = nr = rr = 0  # Sums over speakers of their count squared, times right, and right squared.
-    steps = ((math.floor((c.probability + SLACK) * _STEPS), c) for c in candidates)
-    for step, group in groupby(sorted(steps, reverse=True), itemgetter(0)):
-        for _, (_, hit, speaker) in group:
+    for threshold, group in _downwards(candidates):
+        for _, hit, speaker in group:
             n, r = counts[speaker], rights[speaker]
             nn, nr, rr = nn + 2 * n + 1, nr + r + hit * (n + 1), rr + hit * (2 * r + 1)
             counts[speaker], rights[speaker] = n + 1, r + hit
@@ -67,20 +74,34 @@ def _assured(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, float]]:
         share = right / count
         deviation = math.sqrt(max(0.0, rr - 2 * share * nr + share**2 * nn)) / count
         # One more, counted as wrong, keeps a few cases with no error from passing for certainty.
-        yield step / _STEPS, right / (count + 1) - _MARGIN * deviation
+        yield threshold, right / (count + 1) - _MARGIN * deviation
 
 
-def _lowest(action: Action, candidates: Sequence[_Candidate], wanted: float) -> float:
+def _lowest(candidates: Sequence[_Candidate], wanted: float) -> float:
     """The lowest threshold above which the candidates are right as often as is wanted."""
     assured = dict(_assured(candidates))
     if enough := [threshold for threshold, precision in assured.items() if precision >= wanted]:
         return min(enough)
     best = math.floor(max([0.0, *assured.values()]) * 1000) / 1000
     message = (
-        f"no threshold gives '{action}' a precision of {wanted:g}: "
+        f"no threshold gives 'accept' a precision of {wanted:g}: "
         f"these {len(candidates):,} decisions assure at most {best:g}"
     )
     raise error("precision", message, hint="ask for less, or give more dialogs")
+
+
+def _worthwhile(candidates: Iterable[_Candidate], wanted: float, never: float) -> float:
+    """The threshold at which the candidates just above it are still right as often as is wanted.
+
+    A share over all above it would let good questions pay for hopeless ones. This is the point at
+    which an isotonic regression crosses `wanted`.
+    """
+    found, best, surplus = never, 0.0, 0.0
+    for threshold, group in _downwards(candidates):
+        surplus += sum(candidate.right - wanted for candidate in group)
+        if surplus > best + SLACK:
+            found, best = threshold, surplus
+    return found
 
 
 def check_precisions(*wanted: float | None) -> None:
@@ -105,14 +126,15 @@ def thresholds_for(
 
     # The sure values would otherwise pay for accepting others that are more likely wrong.
     likely = [single(case) for case in cases if case.first + SLACK >= 0.5 + 1 / _STEPS]
-    found = Thresholds(accept=_lowest("accept", likely, precision))
+    found = Thresholds(accept=_lowest(likely, precision))
     if question_precision is None:
         return found
     left = [case for case in cases if action_for(case.first, case.second, found) != "accept"]
     if pairs := [pair(case) for case in left if are_close(case.first, case.second)]:
-        found = attrs.evolve(found, choose=_lowest("choose", pairs, question_precision))
+        found = attrs.evolve(found, choose=_worthwhile(pairs, question_precision, 1.0))
     if singles := [single(c) for c in left if action_for(c.first, c.second, found) != "choose"]:
-        found = attrs.evolve(found, confirm=_lowest("confirm", singles, question_precision))
+        confirm = _worthwhile(singles, question_precision, found.accept)
+        found = attrs.evolve(found, confirm=confirm)
     return found
 
 
@@ -122,9 +144,10 @@ def fit_thresholds(
     precision: float = 0.95,
     question_precision: float | None = None,
 ) -> Thresholds:
-    """The lowest thresholds at which this share of accepted values is right in labelled dialogs.
+    """The lowest `accept` at which this share of accepted values is right in labelled dialogs.
 
-    With `question_precision`, so are `choose` and `confirm`, for the values that they name.
+    With `question_precision`, `choose` and `confirm` are set too: where even the most doubtful
+    questions name the right value that often.
     """
     check_precisions(precision, question_precision)
     cases = list(chain.from_iterable(cases_by_dialog(tracker, open_corpus(data))))

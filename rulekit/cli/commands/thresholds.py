@@ -30,7 +30,9 @@ def command(
     ] = 0.95,
     question_precision: Annotated[
         float | None,
-        typer.Option(metavar="P", help="The same for the values that `choose` and `confirm` name."),
+        typer.Option(
+            metavar="P", help="Confirm or offer a choice only where it is right this often."
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="The YAML file to write.")
