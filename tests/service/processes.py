@@ -41,6 +41,7 @@ class Process:
         self.folder, self.command = folder, command
         self.port, self._holder = reserve_port()
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("RULEKIT_")} | dict(env)
+        self.env["TMPDIR"] = str(folder)  # A killed server cannot clear up.
         self._log = folder / f"{self.port}.log"
 
     def start(self):
@@ -93,8 +94,8 @@ class Process:
 class Redis(Process):
     """It writes each change to its disk before it answers, as docs/service.md asks."""
 
-    def __init__(self, folder, password="", fsync="always"):
-        durable = ["--save", "", "--appendonly", "yes", "--appendfsync", fsync]
+    def __init__(self, folder, password=""):
+        durable = ["--save", "", "--appendonly", "yes", "--appendfsync", "always"]
         command = ["redis-server", "--bind", "127.0.0.1", *durable, "--requirepass", password]
         super().__init__(folder, command)
         self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"

@@ -68,7 +68,7 @@ def test_two_replicas_on_one_redis(tmp_path, redis_server, corpus):
 
 
 def test_two_workers_on_one_sqlite_file(tmp_path, corpus):
-    with Server(tmp_path, *RULES, "--workers", 2, env={"TMPDIR": str(tmp_path)}) as server:
+    with Server(tmp_path, *RULES, "--workers", 2) as server:
         check_replay([server], corpus, [crash(server)])
 
         def applied():

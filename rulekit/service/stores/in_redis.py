@@ -118,7 +118,7 @@ class RedisStore:
 
     def append(self, dialog: str, before: Head | None, entry: Entry, after: Head) -> bool:
         values = (FORMAT, VERSION, after.revision, after.turns, after.size, after.state)
-        arguments = [
+        arguments: list[Any] = [
             before.revision if before else "",
             self._expiry,
             *(part for pair in zip(_FIELDS, values, strict=True) for part in pair),
