@@ -248,7 +248,8 @@ class Writer:
             return f"{pick('not ', '')}{read} = {pick(value, '_', 'unknown', 'rome')}"
         plain = pick(
             f"user says {pick('affirm', 'negate', 'inform')}()",
-            f"{pick('user', 'system')} says something",
+            "user says something",
+            "system says something",
             f"user says request({slot})",
             f"user says deny({slot} = _)",
             f'user mentions "{pick(*PHRASES)}"',
