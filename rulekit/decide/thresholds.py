@@ -27,6 +27,9 @@ def _checked(name: str, number: object, place: Place = NOWHERE) -> float:
 
 
 def _overrides(slots: Mapping[str, Mapping[str, float]]) -> Mapping[str, Mapping[str, float]]:
+    if not isinstance(slots, Mapping):
+        message = "'slots' takes thresholds by slot, such as {'name': {'accept': 0.99}}"
+        raise error("bad-threshold", message)
     for slot, own in slots.items():
         if not isinstance(own, Mapping):
             message = f"slot '{slot}' takes thresholds by name, such as {{'accept': 0.99}}"
