@@ -62,7 +62,7 @@ def _filled(pattern: syntax.ActPattern, slot: str = "", value: str = "") -> Act:
             return term.text
         return slot if term == syntax.Variable("slot") else value
 
-    arguments = ((text(a.slot), a.value and text(a.value)) for a in pattern.arguments)
+    arguments = ((text(a.slot), text(a.value) if a.value else None) for a in pattern.arguments)
     return checked_act(pattern.name, arguments)
 
 
@@ -75,6 +75,8 @@ def acts_of(meaning: Meaning, entities: Iterable[Pair]) -> frozenset[Act]:
 
 def _meaning(intent: str, text: Text) -> Meaning:
     hint = "write acts such as `request(phone)` or `deny($slot = $value)`, or `nothing`"
+    if fold(text) == _NOTHING:
+        return ()
     try:
         patterns: Meaning = tuple(parse_part(str(text), "acts"))
     except RulekitError as problem:
@@ -130,7 +132,9 @@ class ActMapping:
 def read_mapping(path: str | PathLike[str]) -> ActMapping:
     """The mapping in a YAML file, over the usual intents."""
     root = as_fields(load_yaml(path), "a mapping file")
-    stated = (optional_text(root, key) for key in ("format", "version"))
+    if not root:  # As a failed save leaves it. The defaults would be a silent change.
+        raise error("bad-mapping", "this mapping file is empty", root.place)
+    stated = optional_text(root, "format"), optional_text(root, "version")
     check_version(FORMAT, VERSION, *stated, root.place)
     as_fields(root, "a mapping file", ("format", "version", "intents", "entities"))
     intents, entities, places = dict(_USUAL), {}, {}
@@ -143,7 +147,7 @@ def read_mapping(path: str | PathLike[str]) -> ActMapping:
         if "(" in text:
             message = f"the entity '{name}' must map to the name of a slot, not to acts"
             raise error("bad-mapping", message, text.place, "give acts under 'intents'")
-        entities[fold(name)] = slot = text.strip()
+        entities[fold(name)] = slot = _NOTHING if fold(text) == _NOTHING else text.strip()
         if slot != _NOTHING:
             places[slot] = text.place
     return ActMapping(intents, entities, places)

@@ -76,7 +76,9 @@ class Thresholds:
     def load(cls, path: str | PathLike[str]) -> Self:
         """The thresholds in a YAML file. Those that it leaves out keep their defaults."""
         root = as_fields(load_yaml(path), "a file of thresholds")
-        stated = (optional_text(root, key) for key in ("format", "version"))
+        if not root:
+            raise error("bad-threshold", "this file of thresholds is empty", root.place)
+        stated = optional_text(root, "format"), optional_text(root, "version")
         check_version(FORMAT, VERSION, *stated, root.place)
         as_fields(root, "a file of thresholds", ("format", "version", *_NAMES, "slots"))
         listed = as_fields(root["slots"], "'slots'") if "slots" in root else Fields()

@@ -18,10 +18,12 @@ from tests.adapters.payloads import entity, guesses, parse
         ("request($value)", "request(thai)"),
         ("inform(this = $value)", "inform(this = thai)"),
         ("nothing", "nothing"),
+        ("Nothing", "nothing"),
+        ('wähle(größe = "大")', 'inform(food = thai), "wähle"("größe" = "大")'),
     ],
 )
 def test_what_an_intent_does_with_its_entities(mapped, acts, expected):
-    adapter = mapped(f"intents:\n  Said: {acts}\nentities:\n  Cuisine: food\n  noise: nothing\n")
+    adapter = mapped(f"intents:\n  Said: {acts}\nentities:\n  Cuisine: food\n  noise: NOTHING\n")
     message = parse(entity("cuisine", "thai"), entity("noise", "um"), said=1.0)
     assert guesses(adapter.from_rasa(message)) == {expected: 1}
 
@@ -49,6 +51,7 @@ def test_the_file_outranks_the_usual_intents(mapped):
         ("intents: [a, b]", r":1:10.*must be a mapping"),
         ("entities:\n  a: inform(food = $value)", r":2:6.*not to acts"),
         ("format: rulekit-thresholds", "not 'rulekit-mapping'"),
+        ("", "is empty"),
         ("version: 2", "version 2"),
     ],
 )
@@ -63,3 +66,18 @@ def test_a_slot_that_nothing_reads_gets_a_warning(mapped):
         mapped("entities:\n  cuisine: fod", tracker)
     with warnings.catch_warnings(action="error"):
         mapped("intents: {a: request(address)}\nentities: {b: this, c: Food}", tracker)
+
+
+def test_a_rasa_domain_is_the_ontology_and_a_bare_number_answers_the_question(mapped, tmp_path):
+    (tmp_path / "domain.yml").write_text(
+        "version: '3.1'\nintents: [inform]\nslots:\n"
+        "  guests: {type: float, mappings: [{type: custom}]}\n"
+        "  food: {type: text, mappings: [{type: from_entity, entity: cuisine}]}\n"
+        "  goal: {type: text, mappings: [{type: from_entity, entity: city, role: goal}]}\n"
+    )
+    tracker = rulekit.load("assistant", tmp_path / "domain.yml")
+    found = entity("number", 4), entity("cuisine", "thai"), entity("city", "rome", role="goal")
+    adapter = mapped("entities: {number: this}", tracker)
+    turn = adapter.from_rasa(parse(*found, inform=1.0), system="request(guests)")
+    state = tracker.step(tracker.start(), turn)
+    assert state.best() == {"guests": "4", "food": "thai", "goal": "rome"}

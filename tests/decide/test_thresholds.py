@@ -29,6 +29,7 @@ def test_a_file_as_people_type_it(tmp_path):
         ("accept: 0.2", "t.yaml.*'confirm' is 0.3, above 'accept'"),
         ("slots: {food: {confirm: 0.95}}", "'slots.food.confirm' is 0.95"),
         ("slots: {food: 0.9}", ":1:15.*must be a mapping"),
+        ("# to do", "is empty"),
         ("version: 2", "version 2"),
     ],
 )
