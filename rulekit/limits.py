@@ -23,7 +23,7 @@ YAML_BYTES: Final = 8 * MIB
 YAML_ALIAS_NODES: Final = 100_000
 """Nodes that the aliases of one YAML file may stand for."""
 DIALOG_BYTES: Final = 16 * MIB
-"""One dialog: a DSTC log, or a line of JSON Lines."""
+"""One dialog: a DSTC log, a line of JSON Lines, or the turns that the service keeps."""
 DATA_FILE_BYTES: Final = 1024 * MIB
 """A file that is read whole: a corpus in one JSON file, a tracker's output, a model."""
 STATE_BYTES: Final = 64 * MIB

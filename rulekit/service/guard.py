@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import re
+from functools import lru_cache
 from hashlib import sha256
 from typing import Final
 
@@ -17,6 +18,7 @@ OPEN_PATHS: Final = frozenset({"/health", "/ping", "/docs", "/openapi.json"})
 _HOST: Final = re.compile(r"(?:\[(.*)\]|([^:]*))(?::\d*)?")
 
 
+@lru_cache(16)
 def is_loopback(host: str) -> bool:
     """Whether a name or address surely means this machine. No name server is asked."""
     try:

@@ -63,6 +63,8 @@ def serve(
             proxy_headers=False,
             ws="none",
             timeout_graceful_shutdown=10,
+            # A worker that takes longer than this to start is killed, and torch is slow to import.
+            timeout_worker_healthcheck=30,
         )
         address = f"[{host}]" if ":" in host else host
         url = f"http://{address}:{listener.getsockname()[1]}"

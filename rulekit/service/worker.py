@@ -1,6 +1,7 @@
 """What one server process holds, and the chores that it does between requests."""
 
 import asyncio
+import gc
 import multiprocessing
 import signal
 import sys
@@ -36,6 +37,7 @@ class Worker:
         parse_turn("user: nothing")  # Builds the parser, which no request should wait for.
         self._refresh(settled=True)
         self.rules.edition.load_scorers()
+        gc.freeze()  # Or each full collection would walk all the libraries while requests wait.
         chores = [asyncio.create_task(self._follow()), asyncio.create_task(self._tend_store())]
         try:
             yield
