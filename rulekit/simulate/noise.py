@@ -11,6 +11,7 @@ from rulekit.simulate.values import Values
 from rulekit.simulate.wording import Phrase, Wording, sentence
 
 _GUESSES = 4
+_TRIES = 8
 _CONCENTRATION = 4
 """Of the beta distribution of first scores: at an error rate of 0.2, its deviation is 0.18."""
 _INSERT = 0.15
@@ -65,6 +66,8 @@ class Recogniser:
         self._values = values
         self._wording = wording
         self._error_rate = error_rate
+        self._confusions: dict[tuple[str, str], str | None] = {}
+        """Within a dialog a value is always taken for the same other one."""
 
     def hear(self, random: Random, said: Sequence[Phrase]) -> list[Guess]:
         """The n-best list. Its first guess is the truth with the chance that its score gives."""
@@ -77,10 +80,13 @@ class Recogniser:
             if rank == right:
                 guesses.append(Guess(moves, sentence(said), score))
                 continue
-            guess = self._mishear(random, said, score)
-            if (acts := acts_of(guess.moves)) not in seen:
-                seen.add(acts)
-                guesses.append(guess)
+            # A rank left empty would make the other scores too modest.
+            for _ in range(_TRIES):
+                guess = self._mishear(random, said, score)
+                if (acts := acts_of(guess.moves)) not in seen:
+                    seen.add(acts)
+                    guesses.append(guess)
+                    break
         return guesses
 
     def _mishear(self, random: Random, said: Sequence[Phrase], score: float) -> Guess:
@@ -105,7 +111,10 @@ class Recogniser:
             return self._wording.phrase(random, "user", Move(_OPPOSITE[move.phrase]))
         if move.slot is None or move.value in (None, DONTCARE) or draw >= _CONFUSE:
             return None
-        other = self._values[move.slot].lookalike(random, move.value or "")
+        key = move.slot, move.value or ""
+        if key not in self._confusions:
+            self._confusions[key] = self._values[move.slot].lookalike(random, key[1])
+        other = self._confusions[key]
         return phrase._replace(move=move._replace(value=other), value=other) if other else None
 
     def _lost(self, random: Random, phrase: Phrase) -> str:
