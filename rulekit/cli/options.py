@@ -1,8 +1,10 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Iterable
+import functools
+import inspect
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -85,3 +87,17 @@ def settings(
         models=models,
         max_goals=max_goals,
     )
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of `settings`, in place of its parameter of that name."""
+    shared = inspect.signature(settings).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "settings"]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        chosen = settings(**{name: given.pop(name) for name in shared})
+        command(settings=chosen, **given)
+
+    run.__dict__["__signature__"] = inspect.Signature([*own, *shared.values()])
+    return run

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.experiment_run import Output, run_and_show
 from rulekit.diagnostics import error
 from rulekit.experiments.plan import Dataset, Experiment, Study, Variant, family
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import load_program
 
 Toggle = Annotated[
@@ -26,7 +26,9 @@ LeaveOneOut = Annotated[
 ]
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     toggle: Toggle = None,
@@ -34,12 +36,6 @@ def command(
     output: Output = None,
     as_json: options.Json = False,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
     jobs: corpus_options.Jobs = None,
@@ -47,7 +43,6 @@ def command(
 ) -> None:
     """Measure what each rule is worth, by turning rules off in every combination."""
     corpus_options.keep_inputs(output, rules, data, ontology, slu)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     settings = corpus_options.anchored(settings) if scheduler else settings
     program = load_program(rules)
     disabled = settings.disabled_in(program)

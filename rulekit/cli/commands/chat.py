@@ -5,25 +5,20 @@ import sys
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import options
+from rulekit.tracker.settings import Settings
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
 ) -> None:
     """Type turns and watch the belief, while you edit the rules. Type /help inside."""
     from rulekit.cli.chat.conversation import Conversation
     from rulekit.cli.chat.rules import LiveRules
 
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     conversation = Conversation(LiveRules(rules, ontology, settings))
     typed = sys.stdin.isatty()
     if typed:

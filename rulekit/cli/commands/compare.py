@@ -6,7 +6,6 @@ from typing import Annotated
 import attrs
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.experiment_run import LISTED_CHANGES, Output, run_and_show
 from rulekit.diagnostics import error
@@ -48,7 +47,9 @@ def _variants(a: str, b: str, settings: Settings, input: Input) -> tuple[Variant
     return Variant(name_a, a, before, input), Variant(name_b, b, after, input)
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     a: Before,
     b: After,
     data: options.Data,
@@ -57,12 +58,6 @@ def command(
     output: Output = None,
     as_json: options.Json = False,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
     jobs: corpus_options.Jobs = None,
@@ -73,7 +68,6 @@ def command(
     `--disable`, `--enable` and `--set` change B alone.
     """
     corpus_options.keep_inputs(output, a, b, data, ontology, slu)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     settings = corpus_options.anchored(settings) if scheduler else settings
     before, after = _variants(a, b, settings, input)
     corpus, title = open_corpus(data), f"{after.name} against {before.name}"

@@ -1,6 +1,5 @@
 """`rulekit eval`."""
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.progress import over_dialogs
 from rulekit.cli.score_summary import Csv, print_scores, table_file
@@ -8,21 +7,18 @@ from rulekit.evaluation.feed import input_note
 from rulekit.evaluation.scoring import evaluate
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     as_json: options.Json = False,
     csv: Csv = None,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
     jobs: corpus_options.Jobs = None,
@@ -30,7 +26,6 @@ def command(
 ) -> None:
     """Track labelled dialogs, and score the tracks `goal`, `method` and `requested`."""
     corpus_options.keep_inputs(csv, rules, data, ontology, slu)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     settings = corpus_options.anchored(settings) if scheduler else settings
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 
 if TYPE_CHECKING:
     from rulekit.formats.corpora import Corpus
@@ -34,7 +34,9 @@ def _find(corpus: "Corpus", wanted: str | None, labels: bool, words: bool) -> "D
     raise error("unknown-dialog", message, Place(str(corpus.path)), closest)
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     dialog: Annotated[
@@ -55,12 +57,6 @@ def command(
     ] = None,
     as_json: options.Json = False,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
 ) -> None:
@@ -71,7 +67,6 @@ def command(
     from rulekit.tracker.tracker import build
 
     question = None if why_not is None else parse_question(why_not)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)
     # The words are read even if no rule needs them now: one that is off may.

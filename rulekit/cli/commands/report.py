@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     output: Annotated[
@@ -27,12 +29,6 @@ def command(
         ),
     ] = 1500,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
     jobs: corpus_options.Jobs = None,
@@ -45,7 +41,6 @@ def command(
     from rulekit.tracker.tracker import build
 
     corpus_options.keep_inputs(output, rules, data, ontology, slu)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)
     feed, executor = corpus_options.feed(input, slu), corpus_options.executor(jobs)

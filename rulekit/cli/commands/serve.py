@@ -6,15 +6,17 @@ from typing import Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import options
 from rulekit.diagnostics import missing_extra
+from rulekit.tracker.settings import Settings
 
 _EXTRA = ("fastapi", "fastapi_offline", "prometheus_client", "redis", "uvicorn")
 _DAY = 24 * 60 * 60
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     port: Annotated[
         int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes a free one.")
@@ -62,12 +64,6 @@ def command(
         typer.Option("--thresholds", metavar="FILE", help="When to accept, confirm or choose."),
     ] = None,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
 ) -> None:
     """Track a bot's dialogs over HTTP, while you edit the rules."""
     if not all(map(find_spec, _EXTRA)):
@@ -75,7 +71,6 @@ def command(
     from rulekit.service.edition import Recipe
     from rulekit.service.server import serve
 
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     recipe = Recipe(rules, ontology, settings, mapping, thresholds)
     if store is None:
         store = f"./{Path(rules).stem}.dialogs.sqlite"

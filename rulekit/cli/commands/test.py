@@ -6,30 +6,25 @@ from typing import Annotated, Any
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import options
 from rulekit.cli.rule_files import with_folders_opened
 from rulekit.diagnostics import RulekitError
+from rulekit.tracker.settings import Settings
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: Annotated[
         list[str], typer.Argument(metavar="RULES...", help="Rule files, folders or bundled names.")
     ],
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     as_json: options.Json = False,
 ) -> None:
     """Run the tests in rule files, and name the rules that no test fired."""
     from rulekit.testing.runner import never_fired, run_test
     from rulekit.testing.subject import load_subject
 
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     files: list[dict[str, Any]] = []
     for name in with_folders_opened(rules):
         try:

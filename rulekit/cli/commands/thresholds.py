@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.progress import over_dialogs
 from rulekit.cli.tables import print_table
@@ -19,10 +18,13 @@ from rulekit.decide.precision import Outcome, check_precisions, outcomes, thresh
 from rulekit.decide.thresholds import Thresholds
 from rulekit.formats.corpora import Corpus, open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     precision: Annotated[
@@ -43,17 +45,10 @@ def command(
     ] = None,
     as_json: options.Json = False,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
 ) -> None:
     """Find from labelled dialogs when a bot may accept a value, and when it should confirm."""
     check_precisions(precision, question_precision)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
     sources = (source.path for source in tracker.program.sources)

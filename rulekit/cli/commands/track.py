@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.progress import over_dialogs
 from rulekit.evaluation.tracking import write_output
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
 Output = Annotated[
@@ -22,17 +22,13 @@ Output = Annotated[
 ]
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     output: Output,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
     slu: corpus_options.Slu = None,
     jobs: corpus_options.Jobs = None,
@@ -40,7 +36,6 @@ def command(
 ) -> None:
     """Track recorded dialogs, and write the belief after each turn."""
     corpus_options.keep_inputs(output, rules, data, ontology, slu)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     settings = corpus_options.anchored(settings) if scheduler else settings
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)
