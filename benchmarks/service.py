@@ -23,7 +23,7 @@ from rulekit.formats.corpora import open_corpus
 sys.path.append(str(Path(__file__).parent.parent))
 from tests.service.fuzzing import fuzz
 from tests.service.processes import Redis, Server
-from tests.service.replay import Replay, crash, posted_turns, tracked_beliefs
+from tests.service.replay import Replay, posted_turns, tracked_beliefs
 
 RULES = "yarbus", "--ontology", "restaurants"
 CLIENTS = 32
@@ -133,7 +133,7 @@ def replay(data: Path) -> None:
 
     def check(name: str, servers: list[Server], victims: list[Any]) -> None:
         run = Replay(servers, dialogs)
-        run.run(CLIENTS, [crash(victim) for victim in victims])
+        run.run(CLIENTS, victims)
         beliefs = run.final_beliefs()
         same = sum(beliefs[dialog] == expected[dialog] for dialog in dialogs)
         print(f"{name}: {same} of {len(dialogs)} final states equal, after {len(victims)} kills")

@@ -62,5 +62,7 @@ SIMULATED_DIALOGS: Final = 1_000_000
 # The service
 BODY_BYTES: Final = 1 * MIB
 ID_CHARACTERS: Final = 200
+QUERY_CHARACTERS: Final = 1000
+"""In one parameter. Three, percent-encoded, fit the 64 KiB that the HTTP parser allows a URL."""
 DIALOG_TURNS: Final = 1000
 """Kept for one dialog."""

@@ -85,7 +85,9 @@ def parse(body: bytes, shape: type[T]) -> T:
         first, refusal = problem.diagnostics[0], located(problem)
         if first.code != "bad-shape":
             refusal.status = 400
-        if first.place.line:
+        if first.code == "encoding":
+            refusal.problem.hint = "send the body as UTF-8"
+        elif first.place.column:
             refusal.problem.message += f", at line {first.place.line}, column {first.place.column}"
         raise refusal from None
 

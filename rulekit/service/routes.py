@@ -36,10 +36,11 @@ DialogId = Annotated[
 TurnNumber = Annotated[
     int | None, Query(ge=0, description="After this turn, counted from 0. By default, the last.")
 ]
-Name = Annotated[str, Query(max_length=limits.TEXT_CHARACTERS)]
+SlotName = Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, examples=["food"])]
+Value = Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, examples=["turkish"])]
 Track = Annotated[
     str | None,
-    Query(max_length=limits.TEXT_CHARACTERS, description="By default, `goal` if it has the slot."),
+    Query(max_length=limits.QUERY_CHARACTERS, description="By default, `goal` if it has the slot."),
 ]
 
 
@@ -122,7 +123,7 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
         "/dialogs/{dialog}/why-not", **operation("why_not", answers.Explained, 404, 409, 422, 503)
     )
     def why_not(
-        dialog: DialogId, slot: Name, value: Name, track: Track = None, turn: TurnNumber = None
+        dialog: DialogId, slot: SlotName, value: Value, track: Track = None, turn: TurnNumber = None
     ) -> Response:
         """Name what kept a value out."""
         question = partial(explain.why_not, slot=slot, value=value, track=track)

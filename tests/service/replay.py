@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import math
 import random
 import subprocess
 import sys
@@ -74,10 +75,15 @@ class Replay:
             return
         self._count("sent and abandoned")
 
+    def _kill_is_due(self):
+        return self.counts["turns"] >= self._next_kill
+
     def _play(self, name):
         draw, path = random.Random(name), f"/dialogs/{quote(name, safe='')}/turns"
         bodies = [{"id": f"t{number}", **turn} for number, turn in enumerate(self.dialogs[name])]
         for number, body in enumerate(bodies):
+            while self._kill_is_due():  # Or the run might be over before a late kill.
+                time.sleep(0.02)
             if draw.random() < 0.15:
                 self._abandon(draw.choice(self.servers), path, body)
             answer = self._deliver(draw, path, body)
@@ -89,16 +95,22 @@ class Replay:
                 assert again == {**answer, "turn": earlier, "applied": False}, (name, again)
                 self._count("duplicates")
 
-    def run(self, clients, mishaps):
-        """Play all dialogs. Each of `mishaps` is called in its turn, evenly spread over the run."""
+    def run(self, clients, victims):
+        """Play all dialogs. Each victim is killed and started again, evenly spread over the run."""
         total = sum(map(len, self.dialogs.values()))
+        marks = [total * number / (len(victims) + 1) for number in range(1, len(victims) + 1)]
+        self._next_kill, *later = *marks, math.inf
         with ThreadPoolExecutor(clients) as pool:
             plays = [pool.submit(self._play, name) for name in self.dialogs]
-            for number, mishap in enumerate(mishaps, 1):
-                due = total * number / (len(mishaps) + 1)
-                while self.counts["turns"] < due and not all(play.done() for play in plays):
-                    time.sleep(0.002)
-                mishap()
+            try:
+                for victim, mark in zip(victims, later, strict=True):
+                    while not self._kill_is_due() and not all(play.done() for play in plays):
+                        time.sleep(0.002)
+                    victim.kill()
+                    self._next_kill = mark
+                    victim.start()
+            finally:
+                self._next_kill = math.inf
             for play in plays:
                 play.result()
 
@@ -112,13 +124,3 @@ class Replay:
                 assert stored["turns"] == len(turns), name
                 beliefs[name] = stored["state"]["beliefs"]
         return beliefs
-
-
-def crash(process):
-    """The mishap in which a process is killed and started again."""
-
-    def mishap():
-        process.kill()
-        process.start()
-
-    return mishap

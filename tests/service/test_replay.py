@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.service.processes import Server, eventually
-from tests.service.replay import Replay, crash, posted_turns, tracked_beliefs
+from tests.service.replay import Replay, posted_turns, tracked_beliefs
 
 RULES = "yarbus", "--ontology", "restaurants"
 PAIRS = ["food = thai", "food = turkish", "area = north", "area = south", "pricerange = cheap"]
@@ -31,10 +31,10 @@ def corpus(tmp_path_factory):
     return posted_turns(data), tracked_beliefs(folder, data, *RULES)
 
 
-def check_replay(servers, corpus, mishaps):
+def check_replay(servers, corpus, victims):
     turns, expected = corpus
     replay = Replay(servers, turns)
-    replay.run(32, mishaps)
+    replay.run(32, victims)
     assert replay.final_beliefs() == expected
     assert replay.counts["duplicates"]
     assert replay.counts["found no server"]
@@ -63,13 +63,13 @@ def check_race(servers):
 def test_two_replicas_on_one_redis(tmp_path, redis_server, corpus):
     arguments = *RULES, "--store", redis_server.url
     with Server(tmp_path, *arguments) as first, Server(tmp_path, *arguments) as second:
-        check_replay([first, second], corpus, [crash(redis_server), crash(first)])
+        check_replay([first, second], corpus, [redis_server, first])
         check_race([first, second])
 
 
 def test_two_workers_on_one_sqlite_file(tmp_path, corpus):
     with Server(tmp_path, *RULES, "--workers", 2) as server:
-        check_replay([server], corpus, [crash(server)])
+        check_replay([server], corpus, [server])
 
         def applied():
             pattern = r'rulekit_turns_total\{outcome="applied"\} (\S+)'

@@ -115,7 +115,9 @@ def test_explanations(server, dialog):
     assert server.get(f"{path}/explain").body["details"]["turn"] == 2
     missed = server.get(f"{path}/why-not?slot=area&value=south").body["details"]
     assert missed["reasons"][0]["kind"] == "outweighed"
+    longest = quote("𝄞" * limits.QUERY_CHARACTERS)
     for query, refusal in {
+        f"why-not?slot={longest}&value={longest}a&track={longest}": (422, "limit", "value"),
         "explain?turn=3": (404, "unknown-turn", "turn"),
         "explain?turn=-1": (422, "bad-query", "turn"),
         "why-not?slot=area": (422, "bad-query", "value"),
@@ -132,6 +134,7 @@ BAD_TURNS = {
     "cut": (b'{"user": [', 400, "bad-json", "body"),
     "NaN": (b'{"user": [{"acts": [], "score": NaN}]}', 400, "bad-json", "body"),
     "lone surrogate": (rb'{"words": "\ud800"}', 400, "bad-json", "body"),
+    "Latin-1": (b'{"words": "caf\xe9"}', 400, "encoding", "body"),
     "UTF-16": ("{}".encode("utf-16"), 400, "encoding", "body"),
     "deep": (b'{"rasa": {"a": ' + b"[" * 100_000, 400, "limit", "body"),
     "a list": (b"[]", 422, "bad-shape", "body"),
@@ -157,6 +160,14 @@ def test_a_bad_turn_is_refused_by_field_and_changes_nothing(server, dialog, case
     body, *refusal = BAD_TURNS[case]
     assert server.ask("POST", f"/dialogs/{dialog}/turns", body).refusal == tuple(refusal)
     assert server.get(f"/dialogs/{dialog}").status == 404
+
+
+def test_a_place_in_the_body_is_given_only_where_it_is_known(server):
+    cut, latin = (
+        server.ask("POST", "/step", body).body["error"] for body in (b"{\n x", b"\xff\xfe")
+    )
+    assert cut["message"].endswith(", at line 2, column 2")
+    assert (latin["message"], latin["hint"]) == ("this is not UTF-8 text", "send the body as UTF-8")
 
 
 def test_the_stateless_route_names_its_own_fields(server):
