@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 import msgspec
 from rapidfuzz import fuzz, process
@@ -12,9 +12,12 @@ from rulekit.model.ontology import DONTCARE
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.learner import parse_options
-from rulekit.scorers.lexicon import Lexicon
+from rulekit.scorers.lexicon import Lexicon, Mention
 from rulekit.scorers.values import spellings_of
 from rulekit.scorers.words import words_of
+
+_SLIP: Final = 0.8
+"""The likeness of a word of five letters with one of them wrong."""
 
 
 class _Options(msgspec.Struct, frozen=True):
@@ -64,8 +67,15 @@ class FuzzyScorer:
             for key, (match, words) in best.items()
         ]
 
+    def _counts(self, mention: Mention[str]) -> bool:
+        least = self._options.threshold
+        between = mention.places[-1] - mention.places[0] + 1 - len(mention.places)
+        # A small word may be left out, but none may be another: "not indian" is no "north indian".
+        mistaken = 0 < mention.least_likeness < min(least, _SLIP)
+        return mention.likeness >= least and between <= 1 and not mistaken
+
     def _by_words(self, words: list[str], named: set[str]) -> Iterator[_Match]:
-        found = [m for m in self._lexicon.mentions(words) if m.likeness >= self._options.threshold]
+        found = list(filter(self._counts, self._lexicon.mentions(words)))
         for mention in found:
             # The "north" of "north american" is no area.
             if not any(set(mention.places) < set(other.places) for other in found):

@@ -18,6 +18,11 @@ Meaning = TypeVar("Meaning")
 
 _ALIKE: Final = 0.62
 """Words that share less of their letters have nothing to do with each other."""
+_STEM: Final = 4
+"""Words that start with the same letters count as barely alike, as "Weststadt" and "Westen"."""
+_SHUFFLED: Final = 0.7
+"""What a spelling keeps if its words come in another order, as in "Indian, in the north"."""
+_MOST_ALIKE: Final = 8
 _COVERED: Final = 0.45
 _MOST_SPELLINGS: Final = 24
 _MOST_PLACES: Final = 3
@@ -63,6 +68,9 @@ class Lexicon(Generic[Meaning]):
             word: tuple(map(np.array, zip(*found, strict=True))) for word, found in postings.items()
         }
         self._words = list(postings)
+        self._stems: dict[str, list[str]] = defaultdict(list)
+        for word in postings:
+            self._stems[word[:_STEM]].append(word)
         self._memo: dict[str, list[tuple[str, float]]] = {}
 
     def _alike(self, word: str) -> list[tuple[str, float]]:
@@ -73,9 +81,10 @@ class Lexicon(Generic[Meaning]):
             else:
                 similarity = Indel.normalized_similarity
                 hits = process.extract(
-                    word, self._words, scorer=similarity, score_cutoff=_ALIKE, limit=8
+                    word, self._words, scorer=similarity, score_cutoff=_ALIKE, limit=_MOST_ALIKE
                 )
-                found = [(other, likeness) for other, likeness, _ in hits]
+                kin = dict.fromkeys(self._stems.get(word[:_STEM], ())[:_MOST_ALIKE], _ALIKE)
+                found = list((kin | {other: likeness for other, likeness, _ in hits}).items())
             if len(self._memo) >= limits.MEMO_ENTRIES:
                 self._memo.clear()
             self._memo[word] = found
@@ -116,19 +125,21 @@ class Lexicon(Generic[Meaning]):
         ]
         key = max(heard)[1]
         for anchor in sorted(hits[key], key=lambda hit: -hit.likeness)[:_MOST_PLACES]:
-            places: set[int] = set(anchor.places)
+            places: list[int] = []
             likeness, prefix, least = 0.0, 0.0, float(len(heard) == len(words))
             for weight, word in heard:
                 hit = anchor if word == key else _nearest(hits[word], anchor, len(words) + _REACH)
                 if hit:
-                    places.update(hit.places)
+                    places += hit.places
                     likeness += weight * hit.likeness
                     prefix += weight * Prefix.similarity(word, hit.text) / len(word)
                 least = min(least, hit.likeness if hit else 0)
+            if places != sorted(places):
+                likeness *= _SHUFFLED
             if likeness >= _COVERED:
                 size = sum(map(len, words)), len(words)
-                meanings = self._meanings[number]
-                yield Mention(meanings, tuple(sorted(places)), likeness, least, prefix, *size)
+                meanings, span = self._meanings[number], tuple(sorted(set(places)))
+                yield Mention(meanings, span, likeness, least, prefix, *size)
 
 
 @attrs.frozen

@@ -84,6 +84,10 @@ def command(
     preset: Annotated[
         str | None, typer.Option("--preset", metavar="NAME", help="default or paper.")
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option("--encoder", metavar="NAME", help="Start from this pretrained BERT."),
+    ] = None,
     for_: Annotated[
         str | None,
         typer.Option("--for", metavar="RULES", help="Train each scorer of this tracker."),
@@ -118,11 +122,13 @@ def command(
     Give the result to any command with `--scorer NAME=MODEL_DIR` or, after `--for`, with
     `--models MODEL_DIR`.
     """
-    if for_ and (kind or preset):
-        raise error("bad-option", "with --for, the rule file gives each scorer's kind and preset")
+    if for_ and (kind or preset or encoder):
+        raise error(
+            "bad-option", "with --for, the rule file gives each scorer's kind, preset and encoder"
+        )
     corpus = open_corpus(data)
     tracker = build(for_ or _PREPARER, ontology, data_ontology=corpus.ontology)
-    flags = {"preset": preset, "folds": folds, "epochs": epochs}
+    flags = {"preset": preset, "encoder": encoder, "folds": folds, "epochs": epochs}
     given = {name: str(value) for name, value in flags.items() if value is not None}
     jobs = _jobs(tracker, output, None if for_ else kind or "attention", given)
     if (text or vectors) and not any(job.setup.options.get("preset") == "paper" for job in jobs):

@@ -1,68 +1,91 @@
-"""The training loop: passes over the data, until the loss on held-out turns stops falling."""
+"""The training loop: passes over the data, until the loss on held-out turns rises."""
 
 import copy
 import math
 import random
-from collections.abc import Callable, Sequence
-from typing import Final, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Final, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from rulekit.model.frozen import EMPTY
 from rulekit.scorers.learner import Lesson
 
 Item = TypeVar("Item")
 Net = TypeVar("Net", bound=nn.Module)
 
 _BATCH: Final = 32
+_RATE: Final = 4e-3
 _PATIENCE: Final = 6
+_NOISE: Final = 1.08
+"""A few held-out turns are a noisy judge, so a later epoch wins unless it is this much worse."""
 
 
-def _batches(
-    items: Sequence[Item], length: Callable[[Item], int], rng: random.Random
-) -> list[list[Item]]:
-    """Items of about one length go together, which saves padding."""
-    ordered = sorted(items, key=lambda item: length(item) * rng.uniform(0.6, 1.4))
-    batches = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
-    rng.shuffle(batches)
-    return batches
+class Training(Generic[Net, Item]):
+    """Trains a network, and keeps the running mean of its weights, which generalises better."""
 
+    def __init__(
+        self,
+        network: Net,
+        loss_of: Callable[[Net, Sequence[Item]], Tensor],
+        length: Callable[[Item], int],
+        seed: int,
+        rates: Mapping[str, float] = EMPTY,
+    ) -> None:
+        """`loss_of` sums over a batch. `rates` gives layers, by name, their own learning rate."""
+        self.mean = copy.deepcopy(network).eval().requires_grad_(False)
+        self._network, self._loss_of, self._length = network.train(), loss_of, length
+        self._rng, self._steps = random.Random(seed), 0
+        groups: dict[float, list[nn.Parameter]] = {}
+        for name, weights in network.named_parameters():
+            rate = next((rates[layer] for layer in rates if name.startswith(f"{layer}.")), _RATE)
+            groups.setdefault(rate, []).append(weights)
+        self._optimizer = torch.optim.AdamW(
+            [{"params": group, "lr": rate} for rate, group in groups.items()],
+            weight_decay=0.1,
+            fused=True,
+        )
 
-def fitted(
-    network: Net,
-    loss_of: Callable[[Net, Sequence[Item]], Tensor],
-    items: tuple[Sequence[Item], Sequence[Item]],
-    length: Callable[[Item], int],
-    epochs: int,
-    lesson: Lesson,
-) -> Net:
-    """The running mean of the network's weights, from the epoch that did best on dev.
+    def batches(self, items: Sequence[Item]) -> list[list[Item]]:
+        """Items of about one length go together, which saves padding."""
+        ordered = sorted(items, key=lambda item: self._length(item) * self._rng.uniform(0.7, 1.3))
+        batches = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
+        self._rng.shuffle(batches)
+        return batches
 
-    `items` are those to train on and those to stop on; `loss_of` sums over a batch.
-    """
-    rng = random.Random(lesson.seed)
-    train, dev = items[0], _batches(items[1], length, rng)
-    optimizer = torch.optim.AdamW(network.parameters(), 4e-3, weight_decay=0.05, fused=True)
-    mean = copy.deepcopy(network).eval().requires_grad_(False)
-    best, best_loss, best_epoch, steps = mean, math.inf, 0, 0
-    for epoch in range(1, epochs + 1):
-        batches = _batches(train, length, rng)
+    def run(
+        self,
+        items: Sequence[Item],
+        epochs: int,
+        lesson: Lesson,
+        judge: Callable[[], float] | None = None,
+    ) -> None:
+        """Learn from the items. With a `judge` of the mean's held-out loss, stop early."""
+        best, lowest, best_epoch = None, math.inf, 0
+        for epoch in range(1, epochs + 1):
+            self._epoch(self.batches(items))
+            note = f"epoch {epoch} of {epochs}"
+            if judge:
+                lowest = min(lowest, loss := judge())
+                note += f", loss {loss:.3f} on held-out turns"
+                if loss <= _NOISE * lowest:
+                    best, best_epoch = copy.deepcopy(self.mean.state_dict()), epoch
+            lesson.progress(epoch / epochs, note)
+            if judge and epoch - best_epoch >= _PATIENCE:
+                break
+        if best:
+            self.mean.load_state_dict(best)
+            self._network.load_state_dict(best)
+
+    def _epoch(self, batches: Sequence[Sequence[Item]]) -> None:
+        slow, fast = list(self.mean.parameters()), list(self._network.parameters())
         for batch in batches:
-            optimizer.zero_grad()
-            (loss_of(network, batch) / _BATCH).backward()  # type: ignore[no-untyped-call]
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimizer.step()
-            steps += 1
-            share = max(0.3 / len(batches), 5 / (steps + 4))
-            for slow, fast in zip(mean.parameters(), network.parameters(), strict=True):
-                slow.lerp_(fast.detach(), share)
-        note = f"epoch {epoch} of {epochs}"
-        if dev:
-            loss = sum(loss_of(mean, batch).item() for batch in dev) / len(items[1])
-            note += f", loss {loss:.3f} on held-out turns"
-            if loss < best_loss:
-                best, best_loss, best_epoch = copy.deepcopy(mean), loss, epoch
-        lesson.progress(epoch / epochs, note)
-        if dev and epoch - best_epoch >= _PATIENCE:
-            break
-    return best
+            self._optimizer.zero_grad()
+            (self._loss_of(self._network, batch) / _BATCH).backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(fast, 1.0)
+            self._optimizer.step()
+            self._steps += 1
+            share = max(0.2 / len(batches), 5 / (self._steps + 4))
+            for mean, weights in zip(slow, fast, strict=True):
+                mean.lerp_(weights.detach(), share)

@@ -18,6 +18,8 @@ class Options(learner.Options, frozen=True, kw_only=True):
     preset: Literal["default", "paper"] = "default"
     epochs: Annotated[int, msgspec.Meta(ge=1)] | None = None
     """Unless given, it goes by the amount of data."""
+    encoder: str | None = None
+    """A pretrained BERT to start from: its folder, or its name on the Hugging Face hub."""
 
 
 def train(lesson: Lesson, options: Options) -> Learned:
@@ -28,18 +30,25 @@ def train(lesson: Lesson, options: Options) -> Learned:
         raise error("no-words", "no labelled turn has the user's words", hint=hint)
     lesson = attrs.evolve(lesson, train=worded, dev=[e for e in lesson.dev if e.turn.words])
     if options.preset == "paper":
-        from rulekit.scorers.attention.paper.model import train as train_preset
+        from rulekit.scorers.attention.paper import model
+
+        if options.encoder:
+            raise error("bad-option", "the preset 'paper' takes no encoder")
+        learned = model.train(lesson, options.epochs)
     else:
-        from rulekit.scorers.attention.default.training import train as train_preset
-    learned = train_preset(lesson, options.epochs)
+        from rulekit.scorers.attention.default import training
+
+        learned = training.train(lesson, options.epochs, options.encoder)
     return attrs.evolve(learned, description={"preset": options.preset, **learned.description})
 
 
 def load(learned: Learned, setup: ScorerSetup, options: Options) -> NetworkScorer[Any]:
     """One network as a scorer."""
-    if (preset := learned.description["preset"]) != options.preset:
-        message = f"it needs a model of the preset '{options.preset}', and this one is '{preset}'"
-        raise error("wrong-model", message, hint=f"train one with --preset {options.preset}")
+    # The rule file must ask for the paper's model, whose picks mean nothing without its gates.
+    wanted, preset = setup.options.get("preset", "default"), learned.description["preset"]
+    if preset != wanted:
+        message = f"it needs a model of the preset '{wanted}', and this one is '{preset}'"
+        raise error("wrong-model", message, hint=f"train one with --preset {wanted}")
     if preset == "paper":
         from rulekit.scorers.attention.paper.model import PaperScorer
 

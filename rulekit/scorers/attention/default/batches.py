@@ -83,6 +83,7 @@ class Batch(NamedTuple):
     mention_turns: Tensor
     mentions: Tensor
     mention_features: Tensor
+    texts: list[list[str]]
 
 
 def batch_of(
@@ -107,4 +108,5 @@ def batch_of(
         tensor(np.repeat(np.arange(len(turns)), [len(turn.mentions) for turn in turns])),
         tensor(np.concatenate([turn.mentions for turn in turns])),
         tensor(np.concatenate([turn.mention_features for turn in turns])),
+        [turn.words for turn in turns],
     )

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Final
 
 import attrs
@@ -10,6 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from rulekit import limits
 from rulekit.model.ontology import DONTCARE, Slot
 from rulekit.model.turn import Turn
 from rulekit.scorers.attention.default.lattice import Word, flatten
@@ -33,6 +35,7 @@ _RARE_ACT: Final = 0.003
 """The share of turns under which a system act is ignored: too few to learn what it means."""
 
 
+@lru_cache(limits.MEMO_ENTRIES)
 def _pieces(word: str) -> list[str]:
     """The word itself and its character n-grams."""
     marked = f"<{word[:30]}>"

@@ -15,14 +15,19 @@ from rulekit.scorers.attention.bilstm import BiLSTM
 from rulekit.scorers.attention.default import features
 from rulekit.scorers.attention.default.batches import Batch, Menu
 
-_DROPOUT: Final = 0.3
-_HIDDEN_VALUES: Final = 0.25
+ENCODED: Final = 3
+"""A pretrained encoder gives this many widths: one for the word's vector, two for its state."""
+
+_DROPOUT: Final = 0.2
+_HIDDEN_VALUES: Final = 0.2
 """The share of turns in which words that look like values lose their vectors.
 
 That teaches the network to find values that it never met.
 """
-_HIDDEN_WORDS: Final = 0.08
-_HIDDEN_CUES: Final = 0.3
+_HIDDEN_WORDS: Final = 0.12
+_HIDDEN_PIECES: Final = 0.2
+"""A new form of a word has only some of its pieces."""
+_HIDDEN_CUES: Final = 0.15
 """A live system may not pass on its words."""
 
 
@@ -58,8 +63,11 @@ def _odds(logits: Tensor) -> Tensor:
 class Network(nn.Module):
     """Reads the words once, and attends to them once for each slot."""
 
-    def __init__(self, vocabulary: features.Vocabulary, width: int) -> None:
+    def __init__(
+        self, vocabulary: features.Vocabulary, width: int, pretrained: nn.Module | None
+    ) -> None:
         super().__init__()
+        self.pretrained = pretrained
         acts = len(vocabulary.acts)
         self.pieces = nn.EmbeddingBag(len(vocabulary.pieces) + 1, width)
         self.cues = nn.EmbeddingBag(len(vocabulary.cues) + 1, width)
@@ -95,7 +103,11 @@ class Network(nn.Module):
         return Choices(menu, slots, hints, normalize(self.pieces(*menu.value_names), dim=-1))
 
     def _words(self, batch: Batch) -> Tensor:
-        vectors: Tensor = self.norm(self.pieces(*batch.pieces))[batch.words]
+        rows, starts = batch.pieces
+        if self.training:
+            kept = torch.rand(len(rows), device=rows.device) > _HIDDEN_PIECES
+            rows, starts = rows[kept], nn.functional.pad(kept.cumsum(0), (1, 0))[starts]
+        vectors: Tensor = self.norm(self.pieces(rows, starts))[batch.words]
         if self.training:
             dice = torch.rand_like(vectors[..., 0])
             is_value = batch.hints[..., 0].amax(-1) > 0.4
@@ -114,12 +126,17 @@ class Network(nn.Module):
         """The odds of every value in every turn."""
         menu, slots, drop = choices.menu, choices.slots, self.dropout
         words, system = self._words(batch), self._system(batch)
+        known = 0
+        if self.pretrained:
+            width = words.shape[-1]
+            meanings, known = self.pretrained(batch.texts).split([width, 2 * width], -1)
+            words = words + meanings
 
         opening = system + self.asked(batch.slot_features[..., features.NAMED] @ slots)
         inputs = drop(words) + batch.hints.flatten(2) @ choices.hints
         inputs = inputs + self.word_features(batch.word_features)
         inputs = inputs + batch.word_features[..., features.OPENING, None] * opening[:, None]
-        states = drop(self.encoder(inputs, batch.lengths))
+        states = drop(self.encoder(inputs, batch.lengths)) + known
 
         # Each slot has its own view of each word: turn, place, slot, width.
         gain, focus = self.lens(slots).chunk(2, -1)

@@ -13,8 +13,9 @@ from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.attention import batching
 from rulekit.scorers.attention.default.batches import batch_of, menu_of
-from rulekit.scorers.attention.default.features import Features, Reader, Vocabulary
-from rulekit.scorers.attention.default.network import Network, probabilities
+from rulekit.scorers.attention.default.description import TOKEN_TABLE, Description
+from rulekit.scorers.attention.default.features import Features, Reader
+from rulekit.scorers.attention.default.network import ENCODED, Network, probabilities
 from rulekit.scorers.learner import Learned
 from rulekit.scorers.torch_runs import restore
 
@@ -22,11 +23,16 @@ _SYSTEM: Final = "(system)"
 """How attention to the system's turn is shown."""
 
 
-class Description(msgspec.Struct):
-    """What a model folder says of one network."""
+def _network(description: Description, tensors: dict[str, NDArray[np.generic]]) -> Network:
+    pretrained = None
+    if description.bert:
+        from rulekit.scorers.attention.default.pretrained import Encoder
 
-    width: int
-    vocabulary: Vocabulary
+        table = tensors.pop(TOKEN_TABLE)
+        pretrained = Encoder(description.bert, table, ENCODED * description.width)
+    network = Network(description.vocabulary, description.width, pretrained)
+    restore(network, tensors)
+    return batching.for_scoring(network)
 
 
 class DefaultScorer(batching.NetworkScorer[Features]):
@@ -39,12 +45,10 @@ class DefaultScorer(batching.NetworkScorer[Features]):
         if not slots.keys() & setup.ontology.slots.keys():
             message = f"this model knows no slot of the ontology, but only {', '.join(known)}"
             raise error("wrong-model", message, hint="train one on dialogs of this ontology")
-        self._cutoff = cutoff
+        self._cutoff, self._temperature = cutoff, description.temperature
         self._reader = Reader(description.vocabulary, slots)
-        network = Network(description.vocabulary, description.width)
-        restore(network, learned.tensors)
-        self._network = batching.for_scoring(network)
-        self._choices = network.choices(menu_of(self._reader))
+        self._network = _network(description, dict(learned.tensors))
+        self._choices = self._network.choices(menu_of(self._reader))
         self._name_of = self._choices.menu.name_of.tolist()
 
     def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
@@ -57,7 +61,7 @@ class DefaultScorer(batching.NetworkScorer[Features]):
 
     def _picks(self, turns: Sequence[Features]) -> Iterator[list[Suggestion]]:
         verdict = self._network(batch_of(turns, self._reader, torch.float64), self._choices)
-        chances = probabilities(verdict.odds, self._choices.menu).numpy()
+        chances = probabilities(verdict.odds ** (1 / self._temperature), self._choices.menu).numpy()
         odds, mention_odds, attention, cosines, nearness = (part.numpy() for part in verdict)
         ends = np.cumsum([len(turn.mentions) for turn in turns])
         for row, turn in enumerate(turns):

@@ -1,4 +1,4 @@
-"""Trains the default model."""
+"""Trains the default model, and calibrates it on held-out turns."""
 
 from collections.abc import Sequence
 from typing import Final, NamedTuple
@@ -9,15 +9,19 @@ import torch
 from torch import Tensor
 
 from rulekit.scorers.attention.default.batches import Menu, batch_of, menu_of
+from rulekit.scorers.attention.default.description import TOKEN_TABLE, Description
 from rulekit.scorers.attention.default.features import Features, Reader, vocabulary_of
-from rulekit.scorers.attention.default.network import Network
-from rulekit.scorers.attention.default.scorer import Description
-from rulekit.scorers.attention.epochs import fitted
+from rulekit.scorers.attention.default.network import ENCODED, Network
+from rulekit.scorers.attention.epochs import Training
 from rulekit.scorers.learner import Learned, Lesson
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import tensors_of
 
 _WIDTH: Final = 64
+_RATES: Final = {"pieces": 0.012, "pretrained.bert": 5e-5}
+_TEMPERATURES: Final = 1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.65, 1.8, 2.0
+_LAST: Final = 0.2
+"""The share of the epochs in which training dialogs that were held out are learned too."""
 
 
 class _Item(NamedTuple):
@@ -52,25 +56,55 @@ def _loss(odds: Tensor, items: Sequence[_Item], menu: Menu) -> Tensor:
     return (torch.where(menu.is_set, members, one_of) * labelled).sum()
 
 
-def train(lesson: Lesson, epochs: int | None) -> Learned:
-    """Learn from the lesson's examples."""
-    lesson = lesson.with_dev()
+def train(lesson: Lesson, epochs: int | None, encoder: str | None) -> Learned:
+    """Learn from the lesson's examples, with the pretrained encoder of this name if any."""
+    pretrained = None
+    if encoder:
+        from rulekit.scorers.attention.default.pretrained import fetched
+
+        pretrained = fetched(encoder, ENCODED * _WIDTH)
     taught = {name for example in lesson.train for name in example.targets}
     slots = {name: slot for name, slot in lesson.setup.slots.items() if name in taught}
     vocabulary = vocabulary_of([example.turn for example in lesson.train], slots)
     reader = Reader(vocabulary, slots)
     menu = menu_of(reader, lesson.device)
+    epochs = epochs or min(max(75_000 // len(lesson.train), 8), 12 if encoder else 40)
+    split = lesson.with_dev()
+    items, dev = ([_item(e, reader) for e in part] for part in (split.train, split.dev))
+    last = round(_LAST * epochs) if dev and not lesson.dev else 0
 
-    def loss_of(network: Network, items: Sequence[_Item]) -> Tensor:
+    def odds_of(network: Network, items: Sequence[_Item]) -> Tensor:
         batch = batch_of([item.features for item in items], reader, torch.float32, lesson.device)
-        return _loss(network(batch, network.choices(menu)).odds, items, menu)
+        odds: Tensor = network(batch, network.choices(menu)).odds
+        return odds
 
-    network = fitted(
-        Network(vocabulary, _WIDTH).to(lesson.device),
-        loss_of,
-        ([_item(e, reader) for e in lesson.train], [_item(e, reader) for e in lesson.dev]),
+    training: Training[Network, _Item] = Training(
+        Network(vocabulary, _WIDTH, pretrained).to(lesson.device),
+        lambda network, items: _loss(odds_of(network, items), items, menu),
         lambda item: len(item.features.words),
-        epochs or min(max(60_000 // len(lesson.train), 4), 40),
-        lesson,
+        lesson.seed,
+        _RATES,
     )
-    return Learned(msgspec.to_builtins(Description(_WIDTH, vocabulary)), tensors_of(network))
+    dev_batches = training.batches(dev)
+
+    def calibrated() -> tuple[float, float]:
+        """The lowest held-out loss, and its temperature.
+
+        The plain loss rises as the network grows too sure, long before its picks stop improving.
+        """
+        losses = np.zeros(len(_TEMPERATURES))
+        for batch in dev_batches:
+            odds = odds_of(training.mean, batch)
+            losses += [_loss(odds ** (1 / t), batch, menu).item() for t in _TEMPERATURES]
+        return losses.min() / max(len(dev), 1), _TEMPERATURES[losses.argmin()]
+
+    judge = (lambda: calibrated()[0]) if dev else None
+    training.run(items, epochs - last, lesson.part(0, 1 - last / epochs), judge)
+    temperature = calibrated()[1]
+    training.run(items + dev, last, lesson.part(1 - last / epochs, 1, "with all turns, "))
+
+    tensors = tensors_of(training.mean)
+    if pretrained:
+        tensors[TOKEN_TABLE] = pretrained.table()
+    bert = pretrained.described if pretrained else None
+    return Learned(msgspec.to_builtins(Description(_WIDTH, vocabulary, temperature, bert)), tensors)

@@ -17,7 +17,7 @@ from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.attention import batching
 from rulekit.scorers.attention.bilstm import BiLSTM
-from rulekit.scorers.attention.epochs import fitted
+from rulekit.scorers.attention.epochs import Training
 from rulekit.scorers.attention.paper import word2vec
 from rulekit.scorers.attention.paper.terms import kept_words, name_terms, term
 from rulekit.scorers.learner import Learned, Lesson
@@ -143,16 +143,17 @@ def train(lesson: Lesson, epochs: int | None) -> Learned:
     vectors = _word_vectors(lesson, slots)
     reader = _Reader(vectors, slots)
     lesson = lesson.with_dev().part(0.5, 1)
-    network = fitted(
-        _Network(reader.size, len(slots), _WIDTH).to(lesson.device),
-        _loss,
-        (list(_items(lesson.train, reader)), list(_items(lesson.dev, reader))),
-        lambda item: len(item.sentence.words),
-        epochs or _EPOCHS,
-        lesson,
-    )
+    items, dev = (list(_items(part, reader)) for part in (lesson.train, lesson.dev))
+    network = _Network(reader.size, len(slots), _WIDTH).to(lesson.device)
+    training = Training(network, _loss, lambda item: len(item.sentence.words), lesson.seed)
+    dev_batches = training.batches(dev)
+
+    def judge() -> float:
+        return sum(_loss(training.mean, batch).item() for batch in dev_batches) / len(dev)
+
+    training.run(items, epochs or _EPOCHS, lesson, judge if dev else None)
     description = _Description(_WIDTH, [slot.name for slot in slots], vectors.terms)
-    tensors = {**tensors_of(network), "vectors": vectors.table}
+    tensors = {**tensors_of(training.mean), "vectors": vectors.table}
     return Learned(msgspec.to_builtins(description), tensors)
 
 
