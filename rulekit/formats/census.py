@@ -50,6 +50,8 @@ class Census:
     """Every count is one of turns. An act in several hypotheses of a turn counts once."""
 
     dialogs: int
+    simulated: bool
+    """Some of them are."""
     turns: int
     labelled_turns: int
     acts: list[ActCount]
@@ -147,14 +149,17 @@ def take_census(
 ) -> Census:
     """The counts, under the ontology's spellings."""
     tally = _Tally(ontology or _NO_ONTOLOGY)
+    simulated = False
     for dialog in dialogs:
         tally.dialogs += 1
+        simulated |= "simulated" in dialog.about
         for number, turn in enumerate(dialog.turns):
             tally.add(turn, dialog.labels[number] if dialog.labels else Label())
     acts = {*tally.acts, *(reach.read - reach.made if reach else ())}
     slots = {*tally.in_acts, *tally.in_labels, *tally.ontology.slots, *tally.ontology.requestable}
     return Census(
         tally.dialogs,
+        simulated,
         tally.turns,
         tally.labelled,
         [

@@ -34,8 +34,10 @@ def _malformed(data: bytes, cause: str, place: Place) -> RulekitError:
     found = re.search(r" \(byte (\d+)\)$", cause)
     offset = int(found[1]) if found else len(data.rstrip())
     line = (place.line or 1) + data.count(b"\n", 0, offset)
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return not_utf8(place.file, line)
+    try:
+        data.decode()
+    except UnicodeDecodeError as problem:
+        return not_utf8(place.file, (place.line or 1) + data.count(b"\n", 0, problem.start))
     if data.startswith((b"NaN", b"Infinity"), offset):
         cause = "a number must be finite, not NaN or Infinity"
     elif data.startswith((b"```", b"//", b"/*", b"#"), offset):

@@ -46,10 +46,15 @@ def _distinct(texts: Iterable[str]) -> Iterable[str]:
     return firsts.values()
 
 
+def _tidied(slot: Slot) -> Slot:
+    synonyms = {other: value.strip() for other, value in slot.synonyms.items()}
+    return attrs.evolve(slot, values=_distinct(map(str.strip, slot.values)), synonyms=synonyms)
+
+
 def checked_ontology(ontology: Ontology, place: Place) -> Ontology:
     """An ontology, which must have slots that can be told apart and given a value.
 
-    Each value and requestable slot is left with one spelling.
+    Each value and requestable slot is left with one spelling, and no value with space around it.
     """
     if not ontology.slots:
         raise error("bad-ontology", "this ontology has no slots", place)
@@ -60,9 +65,8 @@ def checked_ontology(ontology: Ontology, place: Place) -> Ontology:
             _check_slot(slot, place)
     except RulekitError as problem:
         raise problem.within(place) from None
-    slots = ontology.slots.values()
     return attrs.evolve(
         ontology,
-        slots=[attrs.evolve(slot, values=_distinct(slot.values)) for slot in slots],
+        slots=[_tidied(slot) for slot in ontology.slots.values()],
         requestable=[ontology.slot_name(n) or n for n in _distinct(ontology.requestable)],
     )

@@ -40,6 +40,7 @@ def test_missing_files_and_folders_are_named(tmp_path, refusal):
         ("[1]", "bad-shape", None, "expected `object`"),
         ('{"a": ' + "[" * 100_000, "limit", None, "nested"),
         ('{"a": 1}'.encode("utf-16"), "encoding", 1, "UTF-8"),
+        ('{"a":\n "café"}'.encode("latin-1"), "encoding", 2, "UTF-8"),
     ],
     ids=lambda given: str(given)[:12],
 )

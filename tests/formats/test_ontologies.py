@@ -146,7 +146,7 @@ def test_json_as_python_writes_it(file):
 
 
 def test_spellings_that_match_become_one(file):
-    path = file("o.json", {"informable": {"food": ["Thai", "thai"]}, "requestable": ["Food"]})
+    path = file("o.json", {"informable": {"food": [" Thai ", "thai"]}, "requestable": ["Food"]})
     assert read_ontology(path) == Ontology([Slot("food", ["Thai"])], requestable=["food"])
 
 

@@ -56,7 +56,7 @@ def _yes_or_no(flag: bool | None) -> str:
 
 def _print_census(census: Census) -> None:
     turns = f"turns: {census.turns:,}, labelled: {census.labelled_turns:,}"
-    print(f"dialogs: {census.dialogs:,}, {turns}\n")
+    print(f"{'simulated ' * census.simulated}dialogs: {census.dialogs:,}, {turns}\n")
     if census.acts:
         acts = [(a.speaker, a.act, _yes_or_no(a.in_rules), f"{a.turns:,}") for a in census.acts]
         print_table(("speaker", "act", "in rules", "turns"), acts, left=3)
