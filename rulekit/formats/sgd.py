@@ -10,6 +10,7 @@ from rulekit.diagnostics import Place
 from rulekit.formats.checks import checked_act
 from rulekit.formats.exchanges import DOMAIN, Speech, dialog_of
 from rulekit.formats.json_text import Scalar, as_typed, read_json
+from rulekit.formats.slot_kinds import proposed_kind
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
@@ -119,10 +120,12 @@ def read_dialogs(files: Sequence[str], labels: bool, words: bool) -> Iterator[Di
 
 def _facts(services: list[Service]) -> dict[str, tuple[tuple[str, ...], ...]]:
     names = "intent", "transactional", "requires", "accepts", "default", "returns", "categorical"
-    rows: dict[str, list[tuple[str, ...]]] = {name: [] for name in names}
+    rows: dict[str, list[tuple[str, ...]]] = {name: [] for name in (*names, "proposed-kind")}
     for service in services:
         prefix = f"{service.service_name}."
         rows["categorical"] += [(prefix + s.name,) for s in service.slots if s.is_categorical]
+        kinds = ((prefix + s.name, proposed_kind(s.name, s.description)) for s in service.slots)
+        rows["proposed-kind"] += [(slot, kind) for slot, kind in kinds if kind]
         for intent in service.intents:
             name, optional = prefix + intent.name, intent.optional_slots
             rows["intent"].append((name, service.service_name))
