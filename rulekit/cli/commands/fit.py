@@ -1,0 +1,140 @@
+"""`rulekit fit`: fits a rule file's parameters to labelled dialogs."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulekit import limits
+from rulekit.cli import corpus_options, options
+from rulekit.cli.tables import print_table
+from rulekit.evaluation.scores import Scores
+from rulekit.formats.atomic import replacing
+from rulekit.formats.corpora import open_corpus
+from rulekit.formats.inputs import Input
+from rulekit.tracker.tracker import Tracker, build
+
+if TYPE_CHECKING:
+    from rulekit.fitting.fit import Fit
+    from rulekit.fitting.sample import Progress
+
+_LOG_EVERY = 10.0
+"""Seconds between lines of progress, where there is no terminal."""
+_FIGURES = {"accuracy": "accuracy", "l2": "L2", "log_loss": "log loss"}
+
+
+def command(
+    rules: options.Rules,
+    data: options.Data,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The rule file to write.")
+    ],
+    dev: Annotated[
+        str | None, typer.Option("--dev", metavar="DATA", help="Score these too, but fit none.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", metavar="NAME", help="Fit just this parameter. Repeatable."),
+    ] = None,
+    min_dialogs: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Leave alone what fewer dialogs bear on.")
+    ] = 20,
+    as_json: options.Json = False,
+    ontology: options.OntologyFile = None,
+    disable: options.Disable = None,
+    enable: options.Enable = None,
+    set_: options.Set = None,
+    scorers: options.Scorers = None,
+    models: options.Models = None,
+    max_goals: options.MaxGoals = limits.GOALS,
+    input: corpus_options.InputOption = Input.acts,
+) -> None:
+    """Fit a rule file's parameters to labelled dialogs, and write it with the new numbers."""
+    from rulekit.fitting.fit import chosen_roles, fit
+    from rulekit.fitting.sample import read_sample
+    from rulekit.fitting.writing import fitted_text
+
+    corpus_options.keep_inputs(output, data, dev, ontology)
+    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
+    corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
+    tracker = build(rules, ontology, settings, corpora["data"].ontology)
+    corpus_options.keep_inputs(output, *(source.path for source in tracker.program.sources[1:]))
+    roles = chosen_roles(tracker, options.names(only))
+    # The file is opened first, so that a bad path costs no work.
+    with replacing(output) as file, _progress() as progress:
+        samples, before = {}, {}
+        for part, corpus in corpora.items():
+            progress(f"scoring {corpus.name}")
+            samples[part] = read_sample(tracker, corpus, corpus_options.feed(input), part == "data")
+            before[part] = samples[part].scores(tracker)
+        result = fit(tracker, samples["data"], roles, min_dialogs, progress)
+        progress("scoring the result")
+        after = {part: sample.scores(result.tracker) for part, sample in samples.items()}
+        file.write(fitted_text(result.tracker, output))
+    (_print_json if as_json else _print_tables)(tracker, result, before, after)
+    print(f"wrote {output}", file=sys.stderr)
+
+
+@contextmanager
+def _progress() -> Iterator["Progress"]:
+    """One changing line on a terminal, and a line now and then in a log."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("") as status:
+            yield lambda note: status.update(Text(note))
+        return
+    due = time.monotonic() + _LOG_EVERY
+
+    def log(note: str) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + _LOG_EVERY
+            print(note, file=sys.stderr)
+
+    yield log
+
+
+def _print_json(
+    tracker: Tracker, result: "Fit", before: Mapping[str, Scores], after: Mapping[str, Scores]
+) -> None:
+    parameters = {
+        name: {
+            "before": tracker.parameters[name],
+            "after": result.tracker.parameters[name],
+            "by": result.fitted.get(name),
+            "dialogs": dialogs,
+        }
+        for name, dialogs in result.exercise.items()
+    }
+    scores = {
+        part: {"before": before[part].as_data(), "after": after[part].as_data()} for part in before
+    }
+    header = {"format": "rulekit-fit", "version": 1}
+    print(json.dumps({**header, "parameters": parameters, **scores}, indent=2))
+
+
+def _print_tables(
+    tracker: Tracker, result: "Fit", before: Mapping[str, Scores], after: Mapping[str, Scores]
+) -> None:
+    from rulekit.fitting.writing import spell_number
+
+    rows = []
+    for name, dialogs in result.exercise.items():
+        values = (spell_number(t.parameters[name]) for t in (tracker, result.tracker))
+        rows.append([name, result.fitted.get(name, "left alone"), *values, f"{dialogs:,}"])
+    print_table(["parameter", "by", "before", "after", "dialogs"], rows, left=2)
+    print()
+    rows = []
+    for part, scores in before.items():
+        for track in scores.tracks:
+            old, new = scores.figures(track), after[part].figures(track)
+            changes = (f"{old[key]:.4f} -> {new[key]:.4f}" for key in _FIGURES)
+            rows.append([scores.dataset, track, *changes])
+    print_table(["data", "track", *_FIGURES.values()], rows, left=2)

@@ -1,0 +1,1 @@
+"""Fits a rule file's parameters to labelled dialogs."""

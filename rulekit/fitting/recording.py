@@ -1,0 +1,137 @@
+"""Runs the real engine once, and records the terms of formulas that no parameter can change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Final, NamedTuple
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from rulekit.engine.expressions import evidence_term
+from rulekit.engine.formulas import CompiledFormula, none_term
+from rulekit.fitting.answers import Answers, answers_of, questions_of
+from rulekit.fitting.sample import Case, Sample
+from rulekit.language import syntax
+from rulekit.language.program import TERMS, Program, Track
+from rulekit.model import trace
+from rulekit.model.ontology import Slot
+from rulekit.tracker.tracker import Tracker
+
+OLD_TERMS: Final = ("old", "old-unknown", "rival-old", "best-old")
+"""These follow from the belief, and so from the parameters."""
+
+
+class Series(NamedTuple):
+    """One slot through one dialog. Columns are the values heard, then the others, then unknown."""
+
+    dialog: int
+    values: Sequence[str]
+    terms: NDArray[np.float64]
+    """By turn, column and term."""
+    computed: NDArray[np.bool_]
+    """By turn and column: the formula is worked out, even for a value that has no old mass."""
+    unheard: int
+    """How many values the column of the others stands for."""
+    answers: Answers
+
+
+def fixed_terms(formula: CompiledFormula) -> list[str]:
+    """The terms that are recorded for a formula."""
+    names = {node.text for node in formula.node.walk() if isinstance(node, syntax.Name)}
+    plain = [term for term in TERMS if term in names and term not in OLD_TERMS]
+    scorers = [term for name in formula.scorers for term in (name, none_term(name))]
+    return [*plain, *map(evidence_term, formula.rules), *scorers]
+
+
+def _forgetting_nothing(track: Track) -> Track:
+    """The track with a formula that reads the same terms, but keeps every value once heard."""
+    formula, one = track.update, syntax.Number("1")
+    assert isinstance(formula, syntax.Formula)
+    idle = (
+        syntax.Where("the value", formula.value),
+        syntax.Where("the rest", formula.unknown or one),
+    )
+    update = syntax.Formula(one, formula.unknown and one, (*formula.wheres, *idle))
+    return attrs.evolve(track, update=update, prune=None)
+
+
+def _probe(program: Program, names: Collection[str]) -> Program:
+    tracks = {n: _forgetting_nothing(t) if n in names else t for n, t in program.tracks.items()}
+    return attrs.evolve(program, tracks=tracks)
+
+
+@attrs.define
+class _Notes:
+    """What one turn's trace says of one slot."""
+
+    terms: dict[str | None, Mapping[str, float]] = attrs.field(factory=dict)
+    """By value. `None` has those of the values never heard."""
+    unknown: Mapping[str, float] | None = None
+    named: set[str | None] = attrs.field(factory=set)
+
+
+def record(
+    tracker: Tracker, sample: Sample, formulas: Mapping[str, CompiledFormula]
+) -> dict[tuple[str, str], list[Series]]:
+    """By track and slot, the series in which something is scored."""
+    probe = Tracker(_probe(tracker.program, formulas), tracker.ontology, tracker.settings)
+    terms = {track: fixed_terms(formula) for track, formula in formulas.items()}
+    recorded = defaultdict(list)
+    for number, case in enumerate(sample.cases):
+        with sample.naming(case.id):
+            notes = list(_notes(probe, case))
+        questions = list(questions_of(case.truth))
+        for track, formula in formulas.items():
+            own = [question for question in questions if question.track == track]
+            for slot in probe.layouts[track].slots.values():
+                turns = [turn[track, slot.name] for turn in notes]
+                values = sorted({value for turn in turns for value in turn.terms if value})
+                answers = answers_of(own, slot, values, len(turns))
+                if answers.scored.any():
+                    table = _table(turns, slot, values, formula, terms[track])
+                    recorded[track, slot.name].append(Series(number, values, *table, answers))
+    return recorded
+
+
+def _notes(probe: Tracker, case: Case) -> Iterator[dict[tuple[str, str], _Notes]]:
+    events: list[trace.Event] = []
+    for _ in probe.track(case.turns, events.append):
+        notes: dict[tuple[str, str], _Notes] = defaultdict(_Notes)
+        for event in events:
+            if isinstance(event, trace.Fired):
+                notes[event.track, event.slot].named.add(event.value)
+            elif isinstance(event, trace.Computed):
+                if event.row == "unknown":
+                    notes[event.track, event.slot].unknown = event.terms
+                else:
+                    notes[event.track, event.slot].terms[event.value] = event.terms
+        events.clear()
+        yield notes
+
+
+def _table(
+    turns: Sequence[_Notes],
+    slot: Slot,
+    values: Sequence[str],
+    formula: CompiledFormula,
+    names: Sequence[str],
+) -> tuple[NDArray[np.float64], NDArray[np.bool_], int]:
+    has_rest = formula.node.unknown is not None and not slot.many
+    listed = [has_rest and slot.lists(value) for value in values]
+    unheard = slot.size - sum(listed) if has_rest else 0
+    terms = np.zeros((len(turns), len(values) + 2, len(names)))
+    computed = np.zeros(terms.shape[:2], bool)
+    computed[:] = [*listed, unheard > 0, False]
+    columns = {value: column for column, value in enumerate(values)}
+    for number, turn in enumerate(turns):
+        if rest := turn.terms.get(None):
+            terms[number] = [rest[name] for name in names]
+        if turn.unknown:
+            terms[number, -1] = [turn.unknown[name] for name in names]
+        for value, own in turn.terms.items():
+            if value is not None:
+                terms[number, columns[value]] = [own[name] for name in names]
+                if value in turn.named or any(own[scorer] for scorer in formula.scorers):
+                    computed[number, columns[value]] = True
+    return terms, computed, unheard

@@ -1,0 +1,128 @@
+"""Holds labelled dialogs in memory, with all that is the same for any values of the parameters."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import attrs
+
+from rulekit import evaluation
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning
+from rulekit.evaluation import Feed, Scores, protocol_of, tally
+from rulekit.evaluation.scores import Tally
+from rulekit.evaluation.scoring import nothing_scored
+from rulekit.formats.corpora import Corpus
+from rulekit.model.dialog import Dialog
+from rulekit.model.scorer import BatchScorer
+from rulekit.model.turn import Suggestion, Turn
+from rulekit.tracker.tracker import Tracker
+
+Progress = Callable[[str], None]
+"""Takes a few words on what is being done."""
+
+
+@runtime_checkable
+class Folded(Protocol):
+    """A scorer that knows which dialogs it was trained on."""
+
+    def out_of_fold(self, dialog: str) -> BatchScorer | None:
+        """A scorer like this one that never saw the dialog, if there is one."""
+        ...
+
+
+class Case(NamedTuple):
+    """One dialog."""
+
+    id: str
+    turns: Sequence[Turn]
+    """With the scorers' suggestions."""
+    truth: Sequence[Any]
+    simulated: bool
+
+
+@attrs.frozen(eq=False)
+class Sample:
+    """The dialogs of one corpus, ready to be tracked many times."""
+
+    corpus: Corpus
+    protocol: evaluation.protocols.Protocol
+    cases: Sequence[Case]
+
+    @contextmanager
+    def naming(self, dialog: str) -> Iterator[None]:
+        """Errors get the corpus and the dialog as their place."""
+        try:
+            yield
+        except RulekitError as problem:
+            raise problem.within(Place(str(self.corpus.path), dialog=dialog)) from None
+
+    def tallies(self, tracker: Tracker) -> Iterator[Tally]:
+        """How the real engine does on each dialog."""
+        for case in self.cases:
+            with self.naming(case.id):
+                states = list(tracker.track(case.turns))
+                yield tally(self.protocol.verdicts(case.truth, states))
+
+    def scores(self, tracker: Tracker) -> Scores:
+        """How the real engine does on them all."""
+        scores = Scores(self.corpus.name, self.protocol.name)
+        for case, sums in zip(self.cases, self.tallies(tracker), strict=True):
+            scores.add(sums, case.simulated)
+        if not scores.tracks:
+            raise nothing_scored(self.corpus)
+        return scores
+
+
+def read_sample(tracker: Tracker, corpus: Corpus, feed: Feed, out_of_fold: bool) -> Sample:
+    """Read a corpus, and ask the tracker's scorers about each turn."""
+    protocol = protocol_of(corpus, tracker.ontology)
+    protocol.check(tracker.layouts)
+    cases: list[Case] = []
+    sample = Sample(corpus, protocol, cases)
+    seen: set[str] = set()
+    for dialog in corpus.dialogs(words=tracker.reads_words):
+        with sample.naming(dialog.id):
+            truth = protocol.truth(dialog)
+            unbiased = _unbiased(tracker, dialog, seen) if out_of_fold else {}
+            turns = _suggested(tracker, feed.turns(dialog), unbiased)
+        cases.append(Case(dialog.id, turns, truth, "simulated" in dialog.about))
+    for name in sorted(seen):
+        message = f"scorer '{name}' was trained on these dialogs, so the fit will trust it too much"
+        hint = "train it with --folds 5, or fit on other dialogs"
+        warning = Diagnostic("seen-in-training", message, Place(str(corpus.path)), hint, "warning")
+        warnings.warn(str(warning), RulekitWarning, stacklevel=2)
+    return sample
+
+
+def _unbiased(tracker: Tracker, dialog: Dialog, seen: set[str]) -> dict[str, BatchScorer]:
+    """Stand-ins that never saw this dialog. Scorers that saw it and have none go into `seen`."""
+    found = {}
+    for name in tracker.engine.scorers:
+        if isinstance(scorer := tracker.scorers[name], Folded):
+            if other := scorer.out_of_fold(dialog.id):
+                found[name] = other
+            else:
+                seen.add(name)
+    return found
+
+
+def _suggested(
+    tracker: Tracker, turns: Sequence[Turn], stand_ins: Mapping[str, BatchScorer]
+) -> Sequence[Turn]:
+    if not tracker.engine.scorers:
+        return turns
+    prepared, scorers = tracker.prepare(turns), tracker.scorers
+    answers: dict[str, list[tuple[Suggestion, ...]]] = {}
+    for name in sorted(tracker.engine.scorers):
+        if name in stand_ins:
+            answers[name] = list(map(tuple, stand_ins[name].suggest_many(prepared)))
+        else:
+            batch = scorers.ask_many(name, prepared)
+            answers[name] = batch or [scorers.ask(name, turn) for turn in prepared]
+    return [
+        attrs.evolve(
+            turn, suggestions={**{s: a[n] for s, a in answers.items()}, **turn.suggestions}
+        )
+        for n, turn in enumerate(turns)
+    ]
