@@ -19,6 +19,7 @@ use "assistant"
 _OWN_THIS = """
 # To the library, `this` is whichever slot was asked for. Here it is a slot itself.
 disable answer-by-value
+disable invalid-answer
 """
 
 _RULE = """
