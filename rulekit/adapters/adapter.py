@@ -10,25 +10,13 @@ import attrs
 
 from rulekit.adapters import lex, rasa
 from rulekit.adapters.mapping import ActMapping, read_mapping
-from rulekit.diagnostics import Diagnostic, RulekitWarning, did_you_mean, error
+from rulekit.diagnostics import Diagnostic, RulekitWarning, error
 from rulekit.formats.checks import checked_acts, checked_n_best
 from rulekit.formats.turn_json import acts_of
-from rulekit.language import syntax
 from rulekit.model.act import Act
 from rulekit.model.ontology import fold
 from rulekit.model.turn import Hypothesis, Turn, Utterance
 from rulekit.tracker.tracker import Tracker
-
-
-def _slots_read_by(tracker: Tracker) -> set[str]:
-    """Slots, the kinds that facts give them, and the names that rules write in a user's acts."""
-    ontology, program = tracker.ontology, tracker.program
-    names = {*ontology.slots, *ontology.requestable, *ontology.slot_aliases}
-    names.update(text for rows in ontology.facts.values() for row in rows for text in row)
-    names.update(slot for layout in tracker.layouts.values() for slot in layout.slots)
-    for part in (*program.facts, *program.defines.values(), *program.switches.values()):
-        names.update(node.text for node in part.walk() if isinstance(node, syntax.Text))
-    return names
 
 
 def _system_acts(system: Iterable[Act] | str) -> frozenset[Act]:
@@ -60,19 +48,15 @@ class Adapter:
         """With a `tracker`, a role may name one of its slots, and unknown slots get a warning."""
         self._mapping = ActMapping() if mapping is None else read_mapping(mapping)
         if tracker is not None:
-            self._warn_of_slots(_slots_read_by(tracker))
+            self._warn_of_slots(tracker)
             slots = frozenset(map(fold, (*tracker.ontology.slots, *tracker.ontology.slot_aliases)))
             self._mapping = attrs.evolve(self._mapping, slots=slots)
 
-    def _warn_of_slots(self, known: set[str]) -> None:
-        folded = set(map(fold, known))
+    def _warn_of_slots(self, tracker: Tracker) -> None:
         for slot, place in self._mapping.places.items():
-            if fold(slot) not in folded:
-                message = f"neither the ontology nor the rules know the slot '{slot}'"
-                doubt = Diagnostic(
-                    "unknown-slot", message, place, did_you_mean(slot, known), "warning"
-                )
-                warnings.warn(str(doubt), RulekitWarning, stacklevel=3)
+            if doubt := tracker.vocabulary.doubt(slot):
+                warning = Diagnostic("unknown-slot", doubt[0], place, doubt[1], "warning")
+                warnings.warn(str(warning), RulekitWarning, stacklevel=3)
 
     def from_rasa(self, parse: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
         """The turn in Rasa's parse result. `system` is what the bot said just before."""

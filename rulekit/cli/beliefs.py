@@ -39,6 +39,11 @@ def belief_table(state: State, before: State | None = None, values: int = 4) -> 
 def _rows(
     now: Mapping[str, float], then: Mapping[str, float], most: int
 ) -> list[tuple[str, float, float]]:
-    """The likeliest values, and those that were likeliest until now."""
-    shown = [v for side in (now, then) for v in list(side)[:most] if side[v] >= _SMALLEST]
+    """The likeliest values, and those that were likeliest until now. A set shows all it holds."""
+    shown = [
+        value
+        for side in (now, then)
+        for rank, (value, p) in enumerate(side.items())
+        if p >= (_SMALLEST if rank < most else 0.5)
+    ]
     return [(v, now.get(v, 0.0), now.get(v, 0.0) - then.get(v, 0.0)) for v in dict.fromkeys(shown)]

@@ -23,7 +23,7 @@ def rule_files_in(folder: Path) -> list[Path]:
     """At any depth, but for hidden folders: a `.venv` has the bundled trackers in it."""
     paths = [
         path
-        for path in sorted(folder.rglob("*.rules"))
+        for path in sorted(folder.rglob("*.[rR][uU][lL][eE][sS]"))
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
     if not paths:

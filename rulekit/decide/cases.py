@@ -21,6 +21,7 @@ class Case(NamedTuple):
     first_right: bool
     second: float = 0.0
     second_right: bool = False
+    simulated: bool = False
 
 
 def _meaning(slot: Slot, value: str) -> str:
@@ -51,7 +52,7 @@ def _in_dialog(tracker: Tracker, dialog: Dialog, input: Input) -> list[Case]:
     states = tracker.track(with_input(dialog, input).turns)
     speaker = dialog.about.get("caller", dialog.id)
     return [
-        case
+        case._replace(simulated="simulated" in dialog.about)
         for state, label in zip(states, dialog.labels, strict=True)
         for case in _after_turn(speaker, state, label, tracker.ontology)
     ]

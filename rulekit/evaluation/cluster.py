@@ -52,7 +52,7 @@ class Cluster:
             return __version__
 
         try:
-            client = Client(self.address, timeout=self.patience, set_as_default=False)  # type: ignore[no-untyped-call]
+            client = Client(self.address, timeout=self.patience, set_as_default=False)
         except (OSError, ValueError) as problem:
             raise self._failed(f"cannot reach it: {problem}") from None
         # Dask logs a traceback for a lost scheduler, which the errors below tell in a line.

@@ -7,7 +7,6 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from functools import partial
 from typing import Any, TypeVar
 
 from rulekit.diagnostics import error
@@ -46,7 +45,7 @@ def pooled(job: Job[T], parts: Sequence[Corpus], count: int, fork: bool) -> Iter
     context = multiprocessing.get_context("fork" if fork else "spawn")
     pool = ProcessPoolExecutor(count, context, _start_worker, (job if fork else pickle.dumps(job),))
     try:
-        yield from in_order(partial(pool.submit, _work), parts, ahead=3 * count)
+        yield from in_order(lambda part: pool.submit(_work, part), parts, ahead=3 * count)
     except BrokenProcessPool:
         hint = "it may have run out of memory: try fewer --jobs"
         raise error("worker-lost", "a worker process was killed", hint=hint) from None

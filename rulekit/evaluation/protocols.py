@@ -1,12 +1,13 @@
 """What each corpus's field scores, and when it counts two values as the same."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import attrs
 
-from rulekit.diagnostics import Place, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, error
 from rulekit.evaluation import challenge
 from rulekit.evaluation.challenge_labels import turn_truths
 from rulekit.evaluation.grading import Target, grade
@@ -50,10 +51,15 @@ class Protocol:
 
     def check(self, layouts: Mapping[str, Layout]) -> None:
         """Refuse a tracker that cannot be scored."""
+        hint = "name a track `goal`, `method as one of …` or `requested as any of …`"
         if not any(map(_is_scored, layouts.values())):
             message = f"none of the tracks {', '.join(layouts)} is scored"
-            hint = "name a track `goal`, `method as one of …` or `requested as any of …`"
             raise error("nothing-scored", message, hint=hint)
+        for name, layout in layouts.items():
+            if fold(name) in SCORED_TRACKS and not _is_scored(layout):
+                message = f"track '{name} {layout.kind}' is not scored"
+                doubt = Diagnostic("not-scored", message, hint=hint, severity="warning")
+                warnings.warn(str(doubt), RulekitWarning, stacklevel=1)
 
     def judge(self, dialog: Dialog, states: Sequence[State]) -> list[Verdict]:
         """The verdict on each scored item. The dialog is as read, whatever the tracker was fed."""

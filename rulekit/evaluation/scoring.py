@@ -15,6 +15,7 @@ from rulekit.evaluation.feed import LIVE, Feed
 from rulekit.evaluation.notices import Found
 from rulekit.evaluation.protocols import Dstc2, Dstc5, Protocol, labels_of, protocol_of
 from rulekit.evaluation.scores import Scores, Tally, tally
+from rulekit.evaluation.slips import slips_in
 from rulekit.evaluation.tracking import Watch, output_format, tracked, unwatched
 from rulekit.formats import dstc5_output, dstc_output, output_lines
 from rulekit.formats.corpora import Corpus
@@ -71,6 +72,7 @@ class _Evaluating:
 
     def __call__(self, dialog: Dialog) -> _Judged:
         states, notices = tracked(self.tracker, self.feed, dialog)
+        notices += slips_in(dialog, self.protocol, self.tracker)
         return _judged(self.protocol, dialog, states, notices, self.for_table)
 
 
@@ -148,7 +150,9 @@ def score_output(
             except RulekitError as problem:
                 raise problem.within(session.place) from None
             try:
-                yield _judged(protocol, dialog, answers, [], table is not None)
+                yield _judged(
+                    protocol, dialog, answers, slips_in(dialog, protocol), table is not None
+                )
             except RulekitError as problem:
                 raise problem.within(Place(str(corpus.path))) from None
 
@@ -159,7 +163,7 @@ def _matched(
     corpus: Corpus, sessions: Iterator[Session[Any]], path: Path
 ) -> Iterator[tuple[Dialog, Session[Any]]]:
     """Each dialog with its output, which must come in the same order."""
-    hint = f"score it on the data that it was tracked on; is that {corpus.name}?"
+    hint = f"was it tracked on other data than {corpus.name}?"
     session = next(sessions, None)
     for dialog in corpus.dialogs(labels=True, words=False):
         start = Place(str(path), dialog=dialog.id, turn=0)

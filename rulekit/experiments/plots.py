@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ from rulekit.experiments.tables import Block, choice_text
 
 _MOST_ROWS = 64
 _BLUE, _GREY, _RED = "#1f5fa8", "#6b6b6b", "#c0392b"
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A `$` in a name is a dollar sign.
     "font.size": 9,
     "axes.spines.top": False,

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import warnings
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Any
@@ -31,7 +31,7 @@ def _warn(message: object) -> None:
 def _trial(studies: Sequence[Study], dataset: Dataset) -> Trial:
     """Every variant loaded for one dataset. What can be found wrong without tracking is."""
     corpus = dataset.corpus
-    numbers: dict[Hashable, int] = {}
+    numbers: dict[tuple[object, ...], int] = {}
     protocols: dict[int, Protocol] = {}
     bases: list[tuple[Tracker, Protocol]] = []
     entrants: list[Entrant] = []

@@ -10,6 +10,7 @@ from rulekit.evaluation.feed import Feed, Parses
 from rulekit.evaluation.notices import Found, notices_in
 from rulekit.evaluation.protocols import Protocol
 from rulekit.evaluation.scores import Tally, tally
+from rulekit.evaluation.slips import slips_in
 from rulekit.experiments import fingerprints
 from rulekit.experiments.changes import Side, changes_between
 from rulekit.experiments.idle_rules import IdleRules
@@ -94,6 +95,7 @@ class Trial:
     def __call__(self, dialog: Dialog) -> Tried:
         fed = {input: feed.turns(dialog) for input, feed in self.feeds.items()}
         idle = {key: rules.among(fed[key[1]]) for key, rules in self._idle_rules.items()}
+        slips = [slips_in(dialog, protocol, base) for base, protocol in self.bases]
         truths: dict[int, Sequence[Any]] = {}
         done: dict[Hashable, tuple[Side, Outcome]] = {}
         played = []
@@ -106,6 +108,7 @@ class Trial:
                 states = list(tracker.track(turns))
                 verdicts = protocol.verdicts(truths[id(protocol)], states)
                 notices = notices_in(dialog.id, turns, states, tracker.reads_words)
+                notices += slips[one.base]
                 outcome = Outcome(tally(verdicts), list(map(_size, states)), notices)
                 done[key] = Side(tracker, turns, verdicts), outcome
             played.append(done[key])

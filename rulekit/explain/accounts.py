@@ -69,7 +69,7 @@ class Explanation:
     """By track, with `goal` first, and by slot. A slot's likeliest value is first."""
 
     def __str__(self) -> str:
-        blocks = []
+        blocks: list[str] = []
         for (track, slot), group in groupby(self.values, lambda one: (one.track, one.slot)):
             accounts = list(group)
             # A set may hold many members for sure, and none of those is a detail.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rulekit.engine.memo import Memo
-from rulekit.engine.reads import reads_of
+from rulekit.engine.reads import Reads, reads_of
 from rulekit.explain.parts import Citation, Heard, Pick
 from rulekit.explain.replay import Record
 from rulekit.language import syntax
@@ -18,7 +18,7 @@ class Causes:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker, self._switches = tracker, tracker.program.switches
-        self._reads = Memo(
+        self._reads = Memo[str, Reads](
             lambda name: reads_of([self._switches[name]], tracker.program, tracker.ontology)
         )
         self._hears_user = Memo[syntax.Node, bool](self._says_user)

@@ -36,7 +36,7 @@ def why_not(
 
 
 def _located(tracker: Tracker, slot: str, track: str | None) -> tuple[str, Slot]:
-    layouts = tracker.layouts
+    layouts = dict(tracker.layouts)
     if track is not None:
         layouts = {track: tracker.start().belief(track).layout}
     for name in sorted(layouts, key=lambda name: name != "goal"):
@@ -246,6 +246,13 @@ class _Inquiry:
         if not (naming := [one for one in said if self._names(one[3])]):
             return None
         _, turn, speaker, act = max(naming, key=lambda one: one[:2])
+        record = self.records[turn]
+        for done in record.rewrites():
+            if act in done.before and not any(map(self._names, done.after)):
+                cited = self._cited(done.rewrite)
+                message = f"the {speaker} said {act}, but rewrite {cited} took it away"
+                left = f"it changed {spell_acts(done.before)} to {spell_acts(done.after)}"
+                return Reason("rewritten", message, turn, cited, (left,))
         return Reason("unread", f"the {speaker} said {act}, but no rule took it from there", turn)
 
     def _names(self, act: Act) -> bool:

@@ -97,7 +97,9 @@ class Builder:
         depth += rule in _NESTS
         if depth > limits.NESTING:
             raise TooDeepError(place)
-        parts = [self.build(c, depth) if isinstance(c, Tree) else c for c in tree.children]
+        parts: list[Any] = [
+            self.build(c, depth) if isinstance(c, Tree) else c for c in tree.children
+        ]
         node: Any
         if rule == "negate" and getattr(tree.children[0], "data", None) == "number":
             return s.Number(f"-{parts[0].text}", place=place)

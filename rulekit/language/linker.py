@@ -24,7 +24,7 @@ def link(main: Source, find: Finder, findings: Findings) -> Program | None:
     """The program, not yet checked, or `None` if the main file could not be parsed at all."""
     linker = _Linker(find, findings)
     tree = linker.include(main, ())
-    return tree and linker.program(tree)
+    return linker.program(tree) if tree else None
 
 
 def reach(

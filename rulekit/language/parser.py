@@ -104,7 +104,8 @@ class _Run:
             try:
                 tree = self._feed(token)
             except UnexpectedToken:
-                accepted = self._parser.accepts()
+                # A parser that has finished a whole turn lists nothing, not even the end.
+                accepted = self._parser.accepts() or {"$END"}
                 slip = diagnose(self._tokens, at, accepted)
                 # An error right after a repair only shows that the repair was wrong.
                 if at > quiet_until:
@@ -141,7 +142,7 @@ class _Run:
         if at == 0 or self._tokens[at - 1].line == token.line:
             return False
         if token in _TURN_LINES:
-            return following == ":"
+            return str(following) == ":"
         if token in ("keep", "replace"):
             return following == "scores" or following in ("rule", "rewrite", "optional")
         return token in _OPENERS and following not in ("(", "=", ",", ")")

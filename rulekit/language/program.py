@@ -94,8 +94,9 @@ class Program:
     @property
     def switches(self) -> dict[str, syntax.Rule | syntax.Rewrite]:
         """All that can be enabled or disabled, by name."""
-        rules = (rule for track in self.tracks.values() for rule in track.rules)
-        return {switch.name: switch for switch in (*self.rewrites, *rules)}
+        switches: list[syntax.Rule | syntax.Rewrite] = [*self.rewrites]
+        switches += (rule for track in self.tracks.values() for rule in track.rules)
+        return {switch.name: switch for switch in switches}
 
     def source_of(self, place: Place) -> Source:
         """The file that a node of this program stands in."""

@@ -117,7 +117,19 @@ def _in_context(
         hint = f'call it as {previous}(…), or write "{previous}" for the value'
         return Slip("reserved-word", message, hint, previous)
     if "(" in words and not words & {"-", "="}:
+        if previous == "says":
+            return slip("'says' does not belong here", "drop it: for user inform(…)", previous)
+        if before == "expect" and token == "=":
+            return slip("'expect' names a track", f"write 'expect goal({previous} = …)'", previous)
+        if is_word and previous.line == token.line and before in ("", ":"):
+            hint = 'write an act as inform(food = thai); words take quotes, or go under "words"'
+            return slip("expected acts, but found what seem to be words", hint, previous)
         return slip(f"'{previous}' needs parentheses", f"write '{previous}()'", previous)
+    if words == {"="} and before in ("support", "oppose", "("):
+        hint = f"write SLOT = {previous}; in 'as one of' or 'as any of', SLOT is the track's name"
+        return slip(f"'{previous}' stands alone, where a slot and a value belong", hint, previous)
+    if accepted == {"$END"} and tokens[at + 1] == ":":
+        return slip(f"'{token}:' follows the turn's end", "a turn ends with its one 'user:' line")
     if words == {":"}:
         repair = ":" if token == "=" else f": {token}"
         return slip(f"expected ':' after '{previous}'", "add the colon", previous, repair)

@@ -26,7 +26,8 @@ class Node:
 
     def children(self) -> Iterator[Node]:
         """The nodes directly inside this one."""
-        for field in self.__match_args__:
+        fields: tuple[str, ...] = self.__match_args__
+        for field in fields:
             value = getattr(self, field)
             for item in value if isinstance(value, tuple) else (value,):
                 if isinstance(item, Node):

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
@@ -163,7 +163,7 @@ class Belief:
                 number, index = self.layout.positions[slot.name]
                 wanted.setdefault(number, {})[index] = value and (slot.resolve(value) or value)
             else:
-                raise error("bad-query", f"slot '{slot.name}' holds one value, not {value!r}")
+                raise error("bad-query", f"slot '{slot.name}' holds one text, not {value!r}")
         for number, values in wanted.items():
             total *= self._mass(self.distributions[number], values)
         return min(total, 1.0)
@@ -172,7 +172,9 @@ class Belief:
         members = self.sets.get(slot.name, EMPTY)
         if wanted is None:
             return math.prod(1.0 - p for p in members.values())
-        names = [wanted] if isinstance(wanted, str) else wanted
+        names = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else wanted
+        if not all(isinstance(name, str) for name in names):
+            raise error("bad-query", f"slot '{slot.name}' holds texts, not {wanted!r}")
         return math.prod(members.get(m, 0.0) for m in sorted({slot.resolve(n) or n for n in names}))
 
     def _mass(self, distribution: Distribution, wanted: Mapping[int, str | None]) -> float:

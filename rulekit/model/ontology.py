@@ -6,6 +6,7 @@ from functools import cached_property
 
 import attrs
 
+from rulekit.diagnostics import error
 from rulekit.model.frozen import EMPTY, freeze
 
 DONTCARE = "dontcare"
@@ -18,7 +19,10 @@ def fold(text: str) -> str:
 
 
 def _texts(given: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(given))
+    texts = tuple(dict.fromkeys(given))
+    if wrong := given if isinstance(given, str) else [t for t in texts if not isinstance(t, str)]:
+        raise error("bad-ontology", f"expected a list of texts, but found {wrong!r:.60}")
+    return texts
 
 
 @attrs.frozen
@@ -81,7 +85,12 @@ class Slot:
 
 
 def _by_name(slots: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
-    return freeze(slots if isinstance(slots, Mapping) else ((slot.name, slot) for slot in slots))
+    given = list(slots.values() if isinstance(slots, Mapping) else slots)
+    for slot in given:
+        if not isinstance(slot, Slot):
+            hint = 'write Ontology([Slot("size", ["small", "large"])])'
+            raise error("bad-ontology", f"an ontology holds Slots, not {slot!r:.60}", hint=hint)
+    return freeze((slot.name, slot) for slot in given)
 
 
 @attrs.frozen

@@ -4,11 +4,17 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
+from rulekit.diagnostics import error
 from rulekit.model.act import Act
 from rulekit.model.frozen import EMPTY, freeze
 
 
 def _act_set(acts: Iterable[Act]) -> frozenset[Act]:
+    if type(acts) is frozenset:
+        return acts
+    if isinstance(acts, str | Act):
+        hint = "write [Act(…)], or read the notation with rulekit.parse_turn(text)"
+        raise error("bad-turn", f"acts come as a list of Acts, not as {acts!r}", hint=hint)
     return frozenset(acts)
 
 
@@ -42,6 +48,9 @@ class Suggestion:
 
 
 def _hypotheses(given: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
+    if isinstance(given, str | Hypothesis):
+        hint = "write [Hypothesis(…)], or read the notation with rulekit.parse_turn(text)"
+        raise error("bad-turn", f"'user' is a list of Hypotheses, not {given!r}", hint=hint)
     return tuple(given)
 
 

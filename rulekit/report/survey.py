@@ -15,6 +15,7 @@ from rulekit.evaluation.feed import Feed
 from rulekit.evaluation.notices import Found, notices_in
 from rulekit.evaluation.protocols import Protocol
 from rulekit.evaluation.scores import Tally, tally
+from rulekit.evaluation.slips import slips_in
 from rulekit.evaluation.verdict import Verdict
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.replay import Record, replay
@@ -82,8 +83,9 @@ class Survey:
                 fired.setdefault(name, []).append(record.number)
 
         verdicts: list[Verdict] = []
-        effects = {}
+        effects, notices = {}, notices_in(dialog.id, turns, states, tracker.reads_words)
         if self.protocol and dialog.labels is not None:
+            notices += slips_in(dialog, self.protocol, tracker)
             truth = self.protocol.truth(dialog)
             verdicts = self.protocol.verdicts(truth, states)
             effects = {n: self._effect(self.protocol, n, records, truth, verdicts) for n in fired}
@@ -99,7 +101,7 @@ class Survey:
             id=dialog.id,
             turns=len(records),
             simulated="simulated" in dialog.about,
-            notices=notices_in(dialog.id, turns, states, tracker.reads_words),
+            notices=notices,
             tally=tally(verdicts) if verdicts else None,
             wrong=[turn for turn, tracks in sorted(scored.items()) if not all(tracks.values())],
             mistakes=mistakes,

@@ -61,7 +61,7 @@ class Expectation:
         relation, actual = self.line.relation, self._probability(new)
         if relation == "unchanged" and not self.goal:
             change = largest_change(old, new)
-            met, expected, found = change <= TOLERANCE, relation, f"a change of {change:.6g}"
+            met, expected, found = change <= TOLERANCE, "unchanged", f"a change of {change:.6g}"
         elif relation == "unchanged":
             was = self._probability(old)
             met, expected = abs(actual - was) <= TOLERANCE, f"unchanged at {was:.10g}"

@@ -140,8 +140,8 @@ class _Attempt:
                     self._row([item], [(x,) for x in sketcher.ontology.named_list(name)], known)
         for node in (inner for condition in conditions for inner in condition.walk()):
             if isinstance(node, syntax.Argument | syntax.Believes | syntax.Suggests):
-                name = sketcher.ontology.slot_name(_text(node.slot, known) or "")
-                if (name or _text(node.slot, known)) in sketcher.slots:
+                written = _text(node.slot, known) or ""
+                if (sketcher.ontology.slot_name(written) or written) in sketcher.slots:
                     self._pair(node.slot, node.value, known, sketcher.slots)
 
     def _row(

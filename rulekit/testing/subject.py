@@ -76,7 +76,10 @@ def _pairs(nodes: Iterable[syntax.Node]) -> Iterator[tuple[str, str | None]]:
                 parts = []
         for name, term in parts:
             if isinstance(name, syntax.Text):
-                yield name.text, term.text if isinstance(term, syntax.Text) else term and ""
+                yield (
+                    name.text,
+                    term.text if isinstance(term, syntax.Text) else "" if term else None,
+                )
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

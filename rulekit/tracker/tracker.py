@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -22,8 +23,16 @@ from rulekit.model.turn import Turn
 from rulekit.tracker.scorers import Scorers
 from rulekit.tracker.settings import Location, Settings
 from rulekit.tracker.sources import declared_ontology, find_ontology, load_program
+from rulekit.tracker.vocabulary import Vocabulary
 
 _AS_WRITTEN = Settings()
+
+
+def _checked(turn: Turn) -> Turn:
+    if not isinstance(turn, Turn):
+        hint = "build one with rulekit.Turn(…) or rulekit.parse_turn(text)"
+        raise error("bad-turn", f"a turn is a Turn, not {type(turn).__name__}", hint=hint)
+    return turn
 
 
 class Tracker:
@@ -56,6 +65,11 @@ class Tracker:
         """Whether the user's words can make a difference."""
         return bool(self.engine.scorers or self.engine.reads.phrases)
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The slot names that mean something to it."""
+        return Vocabulary(self.program, self.ontology, self.layouts.values())
+
     def variant(self, settings: Settings) -> "Tracker":
         """The same compiled rules with other settings."""
         other = object.__new__(Tracker)
@@ -78,9 +92,7 @@ class Tracker:
 
     def step(self, state: State, turn: Turn, observer: Observer | None = None) -> State:
         """The state after one more turn. `state` itself never changes, even if the turn fails."""
-        if not isinstance(turn, Turn):
-            hint = "build one with rulekit.Turn(…) or rulekit.parse_turn(text)"
-            raise error("bad-turn", f"a turn is a Turn, not {type(turn).__name__}", hint=hint)
+        _checked(turn)
         if not isinstance(state, State):
             hint = "get one from tracker.start() or tracker.restore(text)"
             raise error("bad-state", f"a state is a State, not {type(state).__name__}", hint=hint)
@@ -102,7 +114,7 @@ class Tracker:
 
     def track(self, turns: Iterable[Turn], observer: Observer | None = None) -> Iterator[State]:
         """The state after each turn of a dialog. Scorers that can are asked about all at once."""
-        state = self.start()
+        state, turns = self.start(), map(_checked, turns)
         if self.engine.scorers:
             turns = self._scored(list(turns))
         for number, turn in enumerate(turns):

@@ -134,12 +134,12 @@ def test_multiwoz_folds_little_and_scores_five_domains(both_ways, inform, tmp_pa
 
     log = [
         *exchange(
-            {"Hotel-Inform": [["Area", "do n't care"], ["Name", "Acorn"]]},
-            hotel={"area": "dont care", "name": "acorn", "type": "not mentioned"},
+            {"Hotel-Inform": [["Area", "do n't care"], ["Name", "Avalon"]]},
+            hotel={"area": "dont care", "name": "avalon", "type": "not mentioned"},
             hospital={"department": "burns"},
         ),
         *exchange(
-            {"Hotel-Inform": [["Area", "centre"]]}, hotel={"area": "center", "name": "acorn"}
+            {"Hotel-Inform": [["Area", "centre"]]}, hotel={"area": "center", "name": "avalon"}
         ),
     ]
     goal = both_ways(inform, write(tmp_path / "mine.json", {"A1": {"log": log}}))["goal"]

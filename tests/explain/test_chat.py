@@ -178,3 +178,16 @@ def test_words_are_typed_bare_and_the_test_pretends_what_the_scorer_said(chat, c
     assert float(course(result, "thai")[0]) > 0.5
     assert "suggests food = thai" in Path("new.rules").read_text()
     assert "1 passed" in cli("test", "new.rules").stdout
+
+
+def test_slips_of_notation_are_mended_or_told(chat):
+    result = chat("fuzzy", "System: request(food)", "User: inform(fod = thai)", "affirm", "/test")
+    assert "system: request(food)\n" in result.stdout
+    assert "did you mean 'food'? [unknown-slot]" in result.stderr
+    assert result.stderr.count("taken as the user's words") == 1
+
+
+def test_every_member_of_a_set_is_shown(chat):
+    Path("six.yaml").write_text("slots: {t: {many: true, values: [a, b, c, d, e, sixth]}}")
+    acts = ", ".join(f"inform(t = {value})" for value in ("a", "b", "c", "d", "e", "sixth"))
+    assert "sixth" in chat("my.rules --ontology six.yaml", acts).stdout

@@ -187,3 +187,9 @@ def test_a_disabled_rule_that_would_have_removed_the_rival():
     )
     assert [reason.kind for reason in found] == ["outweighed", "disabled"]
     assert found[1].message.endswith("is off; with it on, the value wins, at 0.4")
+
+
+def test_a_rewrite_that_dropped_the_act():
+    turn = "system: request(area), request(food) user: inform(this = dontcare)"
+    reason = reasons(yarbus(), turn, value="dontcare")[0]
+    assert (reason.kind, reason.source.text) == ("rewritten", "this")

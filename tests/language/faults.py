@@ -97,6 +97,11 @@ SYNTAX = [
     ("syntax", rule() + "‸// a remark", "write '#'"),
     ("syntax", script("system: hello()", f"‸{EXPECT}"), "user: nothing"),
     ("syntax", script("user: affirm() ‸and bye()", EXPECT), "comma"),
+    ("syntax", rewrite("for user ‸says hello() then drop it"), "drop it: for user"),
+    ("syntax", rule(then="support ‸thai"), "SLOT = thai"),
+    ("syntax", script("user: bye()", "expect goal(‸thai) at 1"), "SLOT = thai"),
+    ("syntax", script("user: bye()", "expect ‸food = thai at 1"), "expect goal(food ="),
+    ("syntax", script("user: ‸I want thai", EXPECT), "words take quotes"),
     ("syntax", "parameter floor = ‸low", "expected a number"),
     ("syntax", "‸afterwards " + rewrite("for user hello() then drop it"), "only a rule"),
     ("limit", also("not " * 50 + "‸not user says affirm()"), "50 levels"),
@@ -136,7 +141,8 @@ LINKING = [
     (
         "track-cycle",
         rule("‸other has $slot = $value")
-        + "track other jointly over food rule r: when goal has food = $v then support food = $v end",
+        + "track other jointly over food rule r:"
+        + " when goal has food = $v then support food = $v end",
         "goal → other → goal",
     ),
 ]
@@ -181,24 +187,47 @@ NAMES = [
     ("unknown-slot", rule("user says bye()", "support ‸gol = a", "as one of a, b"), "'goal'"),
     ("unknown-slot", script("user: inform(‸fod = thai)", EXPECT), "'food'"),
     ("unknown-value", rule("user says bye()", "support food = ‸tai"), "'thai'"),
-    ("unknown-value", rule("user says bye()", "support goal = ‸dontcare", "as one of a, b"), "a, b"),
-    ("unknown-value", cases("if supported _ then become ‸x", "otherwise keep").replace(
-        "informable", "area"), "north"),
+    (
+        "unknown-value",
+        rule("user says bye()", "support goal = ‸dontcare", "as one of a, b"),
+        "a, b",
+    ),
+    (
+        "unknown-value",
+        cases("if supported _ then become ‸x", "otherwise keep").replace("informable", "area"),
+        "north",
+    ),
     ("unknown-value", script("expect goal(area = ‸nort) at 0"), "'north'"),
-]  # fmt: skip
+]
 
 MEANING = [
     ("unbound-variable", rule(then="support $slot = ‸$vlaue"), "'$value'"),
-    ("unbound-variable", rule("not user says deny(food = ‸$v)", "support food = $v"), "'not' binds"),
+    (
+        "unbound-variable",
+        rule("not user says deny(food = ‸$v)", "support food = $v"),
+        "'not' binds",
+    ),
     ("unbound-variable", also("not user says a(‸$x) and not user says b($x)"), "'not' binds"),
     ("unbound-variable", also("‸$other = $value"), "comparison binds nothing"),
-    ("unbound-variable", rule(f"{INFORM} or when user says a($slot)", "oppose $slot = ‸$value"), "every"),
+    (
+        "unbound-variable",
+        rule(f"{INFORM} or when user says a($slot)", "oppose $slot = ‸$value"),
+        "every",
+    ),
     ("unbound-variable", also("exactly one user says a($x) for each ‸$slot"), "counts by itself"),
     ("unbound-variable", also("exactly one (user says a($x) and $x != ‸$slot)"), "$slot"),
     ("unbound-variable", "define odd($x): when $x != a\n" + rule("odd(‸$s)", "forget $s"), "'odd'"),
     ("unbound-variable", "define odd(): when ‸$x != a", "$x"),
-    ("unbound-variable", rewrite("for user a() when $s in informable then drop it otherwise replace with b(‸$s)"), "'for'"),
-    ("unbound-variable", cases("if current opposed then become ‸$new", "otherwise keep"), "this case"),
+    (
+        "unbound-variable",
+        rewrite("for user a() when $s in informable then drop it otherwise replace with b(‸$s)"),
+        "'for'",
+    ),
+    (
+        "unbound-variable",
+        cases("if current opposed then become ‸$new", "otherwise keep"),
+        "this case",
+    ),
     ("unbound-variable", formula("if ‸$value = thai then 1 else 0"), "only variable"),
     ("unbound-variable", track("prune below ‸$x"), "only parameters"),
     ("unbound-variable", "fact kind(‸$x)", "constant"),
@@ -225,7 +254,12 @@ MEANING = [
     ("not-a-number", "parameter big = ‸1e999", "too large"),
     ("not-a-number", formula("old * ‸$slot"), "is a name"),
     ("not-a-number", claim("for any food = $v", "user: bye() at ‸$v", EXPECT), "for any score"),
-    ("not-a-number", SCORER + script("pretend words suggests food = thai with entropy = ‸low user: nothing", EXPECT), "numbers"),
+    (
+        "not-a-number",
+        SCORER
+        + script("pretend words suggests food = thai with entropy = ‸low user: nothing", EXPECT),
+        "numbers",
+    ),
     ("misplaced-term", chance("‸old"), "only a formula"),
     ("misplaced-term", chance("‸evidence(inform)"), "only a formula"),
     ("misplaced-term", SCORER + chance("‸words"), "only a formula"),
@@ -235,28 +269,79 @@ MEANING = [
     ("misplaced-term", track("prune below ‸user.score"), "a threshold"),
     ("misplaced-condition", also("‸current opposed"), "belongs in an 'update:'"),
     ("misplaced-condition", chance("if ‸user says bye() then 1 else 0"), "only comparisons"),
-    ("misplaced-condition", cases("if ‸user says bye() then forget", "otherwise keep"), "into a rule"),
+    (
+        "misplaced-condition",
+        cases("if ‸user says bye() then forget", "otherwise keep"),
+        "into a rule",
+    ),
     ("misplaced-condition", claim("where ‸user says bye()", EXPECT), "facts"),
-    ("rewrite-reads", OTHER + rewrite("for user a() when ‸other had food = _ then drop it"), "no track"),
-    ("rewrite-reads", SCORER + "define heard(): when ‸words suggests food = _\n" + rewrite("for user a() when heard() then drop it"), "no track or scorer"),
+    (
+        "rewrite-reads",
+        OTHER + rewrite("for user a() when ‸other had food = _ then drop it"),
+        "no track",
+    ),
+    (
+        "rewrite-reads",
+        SCORER
+        + "define heard(): when ‸words suggests food = _\n"
+        + rewrite("for user a() when heard() then drop it"),
+        "no track or scorer",
+    ),
     ("rewrite-reads", rewrite("for system a() when ‸user says bye() then drop it"), "the user's"),
     ("rewrite-reads", rewrite("for system a() when ‸user.score > 0.5 then drop it"), "the user's"),
     ("misplaced-reuse", rewrite("for user a() then ‸reuse previous system turn"), "for system"),
     ("report-without-pick", SCORER + also("‸words.entropy < 1"), "words suggests $slot"),
     ("report-without-pick", SCORER + chance("‸words.entropy"), "words suggests $slot"),
-    ("report-without-pick", SCORER + also("words suggests food = _ and words suggests area = _ and ‸words.entropy < 1"), "define"),
+    (
+        "report-without-pick",
+        SCORER + also("words suggests food = _ and words suggests area = _ and ‸words.entropy < 1"),
+        "define",
+    ),
     ("own-belief", rule("‸goal has $slot = $value"), "afterwards"),
     ("own-belief", formula("support", "‸goal had $slot = $value"), "'old'"),
-    ("own-belief", rule("‸goal had area = _", "forget food", "separately over informable"), "jointly"),
-    ("own-belief", "define held($s): when ‸goal had $s = _\n" + rule("held(area)", "forget food", "separately over informable"), "jointly"),
+    (
+        "own-belief",
+        rule("‸goal had area = _", "forget food", "separately over informable"),
+        "jointly",
+    ),
+    (
+        "own-belief",
+        "define held($s): when ‸goal had $s = _\n"
+        + rule("held(area)", "forget food", "separately over informable"),
+        "jointly",
+    ),
     ("had-and-has", OTHER + rule("other had $slot = $value and ‸other has $slot = _"), "use 'had'"),
-    ("misplaced-afterwards", rule(kind="separately over food").replace("rule", "‸afterwards rule"), "jointly"),
+    (
+        "misplaced-afterwards",
+        rule(kind="separately over food").replace("rule", "‸afterwards rule"),
+        "jointly",
+    ),
     ("formula-on-joint", track("‸update by formula: old"), "separately"),
-    ("missing-otherwise", cases("if current opposed then forget").replace("update", "‸update"), "otherwise keep"),
+    (
+        "missing-otherwise",
+        cases("if current opposed then forget").replace("update", "‸update"),
+        "otherwise keep",
+    ),
     ("missing-otherwise", cases("otherwise forget with chance ‸0.5"), "fall through"),
-    ("unreachable-case", cases("otherwise keep", "‸if current opposed then forget"), "after 'otherwise'"),
-    ("unreachable-case", cases("if supported $new then become $new", "‸if supported $x and current opposed then forget", "otherwise keep"), "narrower"),
-    ("unreachable-case", cases("‸if current is unknown and current opposed then forget", "otherwise keep"), "never opposed"),
+    (
+        "unreachable-case",
+        cases("otherwise keep", "‸if current opposed then forget"),
+        "after 'otherwise'",
+    ),
+    (
+        "unreachable-case",
+        cases(
+            "if supported $new then become $new",
+            "‸if supported $x and current opposed then forget",
+            "otherwise keep",
+        ),
+        "narrower",
+    ),
+    (
+        "unreachable-case",
+        cases("‸if current is unknown and current opposed then forget", "otherwise keep"),
+        "never opposed",
+    ),
     ("unreachable-case", rewrite("for user a() then drop it otherwise ‸drop it"), "add a 'when'"),
     ("out-of-bounds", "parameter p = ‸2 between 0 and 1", "between 0 and 1"),
     ("out-of-bounds", "parameter p = ‸0 above 0", "above 0"),
@@ -271,7 +356,7 @@ MEANING = [
     ("bad-turn", script("system: a()", "‸system: b()", "user: nothing", EXPECT), "already"),
     ("bad-turn", script('user: bye() or ‸"bye"', EXPECT), "words:"),
     ("bad-turn", script("‸expect goal unchanged"), "put a turn"),
-]  # fmt: skip
+]
 
 WARNINGS = [
     ("never-fires", also(f"not {INFORM}").replace("when", "‸when"), "contradicts"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from rulekit import limits
 from rulekit.diagnostics import RulekitError
 from rulekit.language import grammar, syntax
-from rulekit.language.notation import parse_turn
+from rulekit.language.notation import parse_acts, parse_hypotheses, parse_turn, parse_words
 from rulekit.language.parser import parse
 from rulekit.language.printer import show
 from rulekit.language.program import Source
@@ -200,3 +200,22 @@ def test_any_text_gives_a_diagnostic_or_a_program_that_runs(text):
         return
     with warnings.catch_warnings(action="ignore"), contextlib.suppress(RulekitError):
         list(Tracker(program, ONTOLOGY).track(DIALOG))
+
+
+TURN_READERS = parse_turn, parse_acts, parse_hypotheses, parse_words
+TURN_PIECES = 'user: system: words: context: "hi" nothing bye() f(a=b) at 0.5 or , = a pretend end'
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(TURN_PIECES.split()), max_size=6).map(" ".join))
+def test_any_typed_turn_is_read_or_gives_a_diagnostic(text):
+    for read, prefix in [(parse_turn, "user: bye() "), *((read, "") for read in TURN_READERS)]:
+        try:
+            assert read(prefix + text) is not None
+        except RulekitError as refusal:
+            assert refusal.diagnostics[0].place.line
+
+
+def test_a_line_after_the_users_is_refused():
+    with pytest.raises(RulekitError, match="'system:' follows the turn's end"):
+        parse_turn("user: affirm() system: request(food)")

@@ -198,6 +198,7 @@ def marks(found):
         "eval yarbus calls.jsonl -j 1",
         "ablate yarbus calls.jsonl --toggle deny -j 1",
         "compare yarbus focus calls.jsonl -j 1",
+        "thresholds yarbus calls.jsonl --precision 0.6",
     ],
 )
 def test_results_are_marked_as_simulated(cli, calls, command):

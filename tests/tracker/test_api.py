@@ -202,3 +202,22 @@ def test_every_export_is_there():
 @pytest.mark.parametrize("typed", ["Deep Pan", " deep  pan", "deep\xa0pan", "deep\tpan\n"])
 def test_a_value_matches_however_it_is_spaced(typed):
     assert rulekit.Slot("crust", ["deep pan"]).resolve(typed) == "deep pan"
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda _: rulekit.Slot("size", "small"),
+        lambda _: rulekit.Slot("people", [1, 2]),
+        lambda _: rulekit.Ontology({"size": ["small"]}),
+        lambda _: rulekit.Hypothesis(rulekit.Act("affirm")),
+        lambda _: rulekit.Turn(user="affirm()"),
+        lambda _: rulekit.Turn(system="request(food)"),
+        lambda tracker: list(tracker.track("calls.yaml")),
+        lambda tracker: tracker.start().probability({"food": 2}),
+        lambda tracker: tracker.start().probability({"requested": 2}, "requested"),
+    ],
+)
+def test_a_value_of_the_wrong_shape_is_refused(slip):
+    with pytest.raises(rulekit.RulekitError):
+        slip(rulekit.load("yarbus", "restaurants"))

@@ -34,6 +34,7 @@ You may leave out `user:`. Edit the rule file at any time, then press Enter.
 /quit                 leave"""
 
 _EARLIER_LINE = re.compile(r"(system|context|words)\s*:|pretend\s")
+_LINE_NAME = re.compile(r"(?i)^(user|system|context|words)(?=\s*:)")
 _USER_LINE = re.compile(r"user\s*:")
 _MORE_GUESSES = re.compile(r'or\s+("|nothing\b|[^\s(]+\s*\()')
 _NOTATION = re.compile(r'"|nothing$|nothing\s+(at|or)\s|[^\s(]+\(')
@@ -121,6 +122,7 @@ class Conversation:
             self._show(before)
 
     def _notation(self, line: str) -> None:
+        line = _LINE_NAME.sub(lambda name: name[0].lower(), line)
         if _MORE_GUESSES.match(line) and self._pending:
             self._hold(line)
         elif _MORE_GUESSES.match(line) and self._texts:
@@ -132,6 +134,7 @@ class Conversation:
         elif _NOTATION.match(line):
             self._notation(f"user: {line}")
         elif self._rules.tracker.reads_words:
+            _tell("(taken as the user's words; an act has parentheses)")
             self._notation(f"user: {json.dumps(line, ensure_ascii=False)}")
         else:
             word = line.split()[0]
@@ -152,7 +155,7 @@ class Conversation:
         state = tracker.step(self._states[at], turn)
         self._texts[at:], self._turns[at:], self._states[at + 1 :] = [text], [turn], [state]
         self._pending.clear()
-        for notice in state.notices:
+        for notice in (*tracker.vocabulary.notices(turn), *state.notices):
             _tell(f"warning: {notice.message} [{notice.code}]")
         self._show(self._states[at])
 

@@ -45,4 +45,5 @@ def command(
     corpus = open_corpus(data)
     with table_file(csv) as table:
         scores = score_output(output, corpus, _ontology(ontology, corpus), over_dialogs, table)
+    corpus_options.report_notices(scores.notices)
     print_scores(scores, as_json)

@@ -58,22 +58,23 @@ def command(
         dialogs = over_dialogs(cases_by_dialog(tracker, corpus, input), corpus)
         return list(chain.from_iterable(dialogs))
 
-    cases = cases_in(corpora["data"])
-    thresholds = thresholds_for(cases, precision, question_precision)
-    results = {"data": outcomes(cases, thresholds)}
-    if dev:
-        results["dev"] = outcomes(cases_in(corpora["dev"]), thresholds)
+    cases = {part: cases_in(corpus) for part, corpus in corpora.items()}
+    thresholds = thresholds_for(cases["data"], precision, question_precision)
+    results = {part: outcomes(some, thresholds) for part, some in cases.items()}
+    simulated = [part for part, some in cases.items() if any(case.simulated for case in some)]
     if output:
         thresholds.save(output)
         print(f"wrote {output}", file=sys.stderr)
     if as_json:
         parts = {part: {a: o._asdict() for a, o in by.items()} for part, by in results.items()}
-        header = {"format": "rulekit-precision", "version": 1}
+        header = {"format": "rulekit-precision", "version": 1, "simulated": bool(simulated)}
         print(json.dumps({**header, "thresholds": thresholds.as_data(), **parts}, indent=2))
     else:
         rows = (_rows(corpora[part].name, thresholds, by) for part, by in results.items())
         titles = ["data", "action", "threshold", "decisions", "share", "precision"]
         print_table(titles, chain.from_iterable(rows), left=2)
+        for part in simulated:
+            print(f"{corpora[part].name} has simulated dialogs")
 
 
 def _rows(name: str, thresholds: Thresholds, results: Mapping[Action, Outcome]) -> list[list[str]]:

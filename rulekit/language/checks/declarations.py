@@ -12,23 +12,24 @@ from rulekit.language.program import TERMS, Program
 from rulekit.language.tokens import RESERVED
 from rulekit.model.ontology import fold
 
+_Named = syntax.ScorerLine | syntax.Parameter | syntax.Where | syntax.Define | syntax.Fact
+
 
 def check(program: Program, findings: Findings) -> None:
     """Report reserved words, clashes and repeats among declared names."""
     formulas = every(syntax.Formula, (track.update for track in program.tracks.values()))
-    numbers = [*program.scorers.values(), *program.parameters.values()]
-    wheres = [where for formula in formulas for where in formula.wheres]
-    relations = [*program.defines.values(), *program.facts]
-    declared = [
-        (n.name, n.place) for n in (*numbers, *wheres, *relations, *program.tracks.values())
-    ]
+    named: list[_Named] = [*program.scorers.values(), *program.parameters.values()]
+    named += (where for formula in formulas for where in formula.wheres)
+    named += [*program.defines.values(), *program.facts]
+    declared = [(node.name, node.place) for node in named]
+    declared += ((track.name, track.place) for track in program.tracks.values())
     for name, place in declared:
         if name in RESERVED or name == "unknown":
             message = f"'{name}' is a reserved word"
             findings.error("reserved-word", message, place, "choose another name", name)
 
     mentioned = {text.text for text in _mentions(program) if not text.quoted}
-    for node in (*numbers, *wheres, *relations):
+    for node in named:
         if meaning := _other_meaning(node, program, mentioned):
             message = f"'{node.name}' is already {meaning}"
             findings.error("name-clash", message, node.place, "choose another name", node.name)

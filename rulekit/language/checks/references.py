@@ -15,8 +15,8 @@ def check(program: Program, findings: Findings) -> None:
     known = arities(program)
     for node in (*program.facts, *everything(program)):
         match node:
-            case syntax.Believes(track) | syntax.Expect(track) if track not in program.tracks:
-                findings.unknown("unknown-track", "track", track, program.tracks, node.place)
+            case syntax.Believes(name) | syntax.Expect(name) if name not in program.tracks:
+                findings.unknown("unknown-track", "track", name, program.tracks, node.place)
             case syntax.Suggests(name) | syntax.Pretend(name) if name not in program.scorers:
                 hint = f"declare it: scorer {name} = KIND()"
                 findings.unknown(

@@ -31,7 +31,8 @@ def check(program: Program, ontology: Ontology | None, findings: Findings) -> No
     declared = arities(program)
     given = ontology.facts if ontology else {}
     calls = every(syntax.Holds, [*behaviour(program), *program.properties])
-    for call in (*calls, *program.facts):
+    uses: list[syntax.Holds | syntax.Fact] = [*calls, *program.facts]
+    for call in uses:
         name = call.name
         if name in given and name not in program.defines:
             if given[name]:

@@ -1,0 +1,46 @@
+"""Finds likely slips in the user's own dialogs, which would lower a score in silence."""
+
+from collections.abc import Iterator
+
+from rulekit.evaluation.notices import Found
+from rulekit.evaluation.protocols import Protocol
+from rulekit.model.act import spell
+from rulekit.model.dialog import Dialog, Label
+from rulekit.model.ontology import Ontology, fold
+from rulekit.model.state import Notice
+from rulekit.tracker.tracker import Tracker
+
+
+def slips_in(dialog: Dialog, protocol: Protocol, tracker: Tracker | None = None) -> Found:
+    """Each slip at its first turn. Public corpora are scored as published, and get none."""
+    if protocol.name != "plain" or not protocol.ontology.slots:
+        return []
+    first: dict[Notice, int] = {}
+    for number, label in enumerate(dialog.labels or ()):
+        for message in _unreachable(label, protocol.ontology):
+            first.setdefault(Notice("unknown-label", message), number)
+    if tracker:
+        for number, turn in enumerate(dialog.turns):
+            for notice in tracker.vocabulary.notices(turn):
+                first.setdefault(notice, number)
+    return [(dialog.id, number, notice) for notice, number in first.items()]
+
+
+def _unreachable(label: Label, ontology: Ontology) -> Iterator[str]:
+    for name, values in (label.goal or {}).items():
+        slot = ontology.slots.get(ontology.slot_name(name) or name)
+        if slot is None:
+            yield f"the label has the slot {spell(name)}, which the ontology lacks"
+            continue
+        lacking = [value for value in values if slot.resolve(value) is None]
+        # A list names the members of a set, or else spellings of which one is enough.
+        if lacking and (slot.many or len(lacking) == len(values)):
+            message = f"the label has {spell(name)} = {spell(lacking[0])}, which the ontology lacks"
+            if fold(lacking[0]) == "unknown":
+                message += "; leave an unknown slot out"
+            elif slot.many and "," in lacking[0]:
+                message += "; write several values as [a, b]"
+            yield message
+    for name in sorted(label.requested or ()) if ontology.requestable else ():
+        if ontology.slot_name(name) is None:
+            yield f"the label requests {spell(name)}, which the ontology lacks"
