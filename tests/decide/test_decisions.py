@@ -10,7 +10,7 @@ from rulekit.model.act import spell_acts
 
 @pytest.fixture(scope="module")
 def after():
-    slots = [Slot("size", "abc"), Slot("street", open=True), Slot("extras", "xyz", many=True)]
+    slots = [Slot("size", [*"abc"]), Slot("street", open=True), Slot("extras", [*"xyz"], many=True)]
     tracker = rulekit.load("assistant", Ontology(slots, requestable=["price"]))
 
     def play(*turns):
