@@ -192,8 +192,10 @@ class Belief:
         goal: Goal = {}
         for distribution in self.distributions:
             goals = self.goals(distribution)
-            near = max(goals.values()) * (1 - 1e-9)
-            values, _ = ranked({values: p for values, p in goals.items() if p >= near})[0]
+            if len(goals) > 1:
+                near = max(goals.values()) * (1 - 1e-9)
+                goals = {values: p for values, p in goals.items() if p >= near}
+            values, _ = ranked(goals)[0]
             goal.update((s, v) for s, v in zip(distribution.slots, values, strict=True) if v)
         for slot, members in self.sets.items():
             if held := sorted(m for m, p in members.items() if rank(p) <= rank(1.0 - p)):
