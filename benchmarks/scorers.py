@@ -64,7 +64,9 @@ def paper(train: Path, dev: Path, model: Path, seed: int) -> Figures:
     gated = partial(scores, "attention-paper", dev, "--scorer", f"words={model}")
     return {
         "joint, entropy gate": gated()["joint"],
-        "joint, both gates": gated("--set", "regular-similarity=0.8")["joint"],
+        "joint, both gates": gated("--set=max-entropy=1.3", "--set=regular-similarity=0.9")[
+            "joint"
+        ],
         "training CPU s": seconds,
     }
 

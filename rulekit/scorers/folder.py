@@ -31,7 +31,7 @@ class Member:
 
 @attrs.frozen(kw_only=True)
 class Model:
-    """A trained scorer: one network, or one for each fold."""
+    """A trained scorer: one network, or several whose mean counts."""
 
     kind: str
     options: Mapping[str, str]

@@ -72,7 +72,9 @@ class FuzzyScorer:
         between = mention.places[-1] - mention.places[0] + 1 - len(mention.places)
         # A small word may be left out, but none may be another: "not indian" is no "north indian".
         mistaken = 0 < mention.least_likeness < min(least, _SLIP)
-        return mention.likeness >= least and between <= 1 and not mistaken
+        # Nor is "eat" a slip for "east", or "inexpensive" for "expensive".
+        risky = mention.likeness < 1 - 1e-9 and (mention.letters < 5 or not mention.prefix)
+        return mention.likeness >= least and between <= 1 and not (mistaken or risky)
 
     def _by_words(self, words: list[str], named: set[str]) -> Iterator[_Match]:
         found = list(filter(self._counts, self._lexicon.mentions(words)))

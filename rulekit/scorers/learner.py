@@ -24,6 +24,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, rename="kebab"):
     cutoff: Annotated[float, msgspec.Meta(ge=1e-6, le=1)] = 0.001
     """Less likely values are not suggested, as each suggestion costs the engine time."""
 
+    def networks_without_folds(self) -> int:
+        """How many networks learn from all the dialogs, each with a seed of its own."""
+        return 1
+
 
 def parse_options(setup: ScorerSetup, shape: type[Parsed]) -> Parsed:
     """A scorer's options, checked."""

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import chain, product
-from typing import IO, Final
+from typing import IO, Any, Final
 
 import matplotlib
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rulekit.scorers.picks import OUTCOMES, Picks
 
-_STYLE: Final = {"text.parse_math": False, "font.size": 9}
+_STYLE: Final[dict[Any, Any]] = {"text.parse_math": False, "font.size": 9}
 _MOST_SLOTS: Final = 10
 """As many as have a colour of their own."""
 _MOST_VALUES: Final = 150
@@ -84,7 +84,8 @@ def draw_values(
     points = laid_out(np.stack([vectors[key] for key in keys]))
     figure = Figure((11, 8), layout="constrained")
     axes = figure.subplots()
-    dots = [axes.scatter(*points[[key[0] == slot for key in keys]].T, s=14) for slot in slots]
+    groups = [points[[key[0] == slot for key in keys]] for slot in slots]
+    dots = [axes.scatter(group[:, 0], group[:, 1], s=14) for group in groups]
     for (_, value), point in zip(keys, points, strict=True):
         axes.annotate(value[:30], point, (3, 2), textcoords="offset points", fontsize=7)
     axes.margins(0.08)

@@ -36,10 +36,11 @@ def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
     options = parse_options(lesson.setup, learner.Options)
     ids = frozenset(example.dialog for example in lesson.train)
     used = [dialog for dialog in dialogs if dialog.id in ids]
-    folds = split(used, options.folds, lesson.seed) if options.folds > 1 else [frozenset()]
+    whole = [frozenset[str]()] * options.networks_without_folds()
+    folds = split(used, options.folds, lesson.seed) if options.folds > 1 else whole
     members = []
     for number, held_out in enumerate(folds):
-        title = f"fold {number + 1} of {len(folds)}, " if held_out else ""
+        title = f"network {number + 1} of {len(folds)}, " if len(folds) > 1 else ""
         part = attrs.evolve(
             lesson.part(number / len(folds), (number + 1) / len(folds), title),
             train=[example for example in lesson.train if example.dialog not in held_out],

@@ -11,20 +11,19 @@ from rulekit.cli.progress import progress
 from rulekit.diagnostics import Place, error, missing_extra
 from rulekit.formats.atomic import replacing
 from rulekit.formats.corpora import open_corpus
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the pictures go.")
     ],
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
 ) -> None:
     """Draw what each scorer reports for right, wrong and absent values, and a map of its values."""
     if find_spec("matplotlib") is None:
@@ -35,7 +34,6 @@ def command(
     from rulekit.scorers.targets import examples
 
     corpus = open_corpus(data)
-    settings = options.settings(disable, enable, scorers=scorers, models=models)
     tracker = build(rules, ontology, settings, corpus.ontology)
     if not tracker.engine.scorers:
         raise error("nothing-to-plot", f"tracker '{tracker.program.name}' reads no scorer")

@@ -96,6 +96,9 @@ def command(
         str | None,
         typer.Option("--dev", metavar="DATA", help="Stop early on these, not on a tenth of DATA."),
     ] = None,
+    networks: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Average N networks; by default 2.")
+    ] = None,
     folds: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Train N networks, each less a fold.")
     ] = None,
@@ -123,12 +126,17 @@ def command(
     `--models MODEL_DIR`.
     """
     if for_ and (kind or preset or encoder):
-        raise error(
-            "bad-option", "with --for, the rule file gives each scorer's kind, preset and encoder"
-        )
+        message = "with --for, the rule file gives each scorer's kind, preset and encoder"
+        raise error("bad-option", message)
     corpus = open_corpus(data)
     tracker = build(for_ or _PREPARER, ontology, data_ontology=corpus.ontology)
-    flags = {"preset": preset, "encoder": encoder, "folds": folds, "epochs": epochs}
+    flags = {
+        "preset": preset,
+        "encoder": encoder,
+        "networks": networks,
+        "folds": folds,
+        "epochs": epochs,
+    }
     given = {name: str(value) for name, value in flags.items() if value is not None}
     jobs = _jobs(tracker, output, None if for_ else kind or "attention", given)
     if (text or vectors) and not any(job.setup.options.get("preset") == "paper" for job in jobs):
@@ -169,7 +177,8 @@ def command(
 
     of = "simulated dialogs" if models[0].simulated else "dialogs"
     line = "{folder}: {kind}, trained on {turns:,} turns of {dialogs:,} " + of
-    print(json.dumps(summary) if as_json else "\n".join(map(line.format_map, summary)))
+    report = {"format": "rulekit-train", "version": 1, "models": summary}
+    print(json.dumps(report) if as_json else "\n".join(map(line.format_map, summary)))
 
 
 @contextmanager

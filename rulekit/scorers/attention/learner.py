@@ -20,6 +20,17 @@ class Options(learner.Options, frozen=True, kw_only=True):
     """Unless given, it goes by the amount of data."""
     encoder: str | None = None
     """A pretrained BERT to start from: its folder, or its name on the Hugging Face hub."""
+    networks: Annotated[int, msgspec.Meta(ge=1, le=20)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.networks and self.folds > 1:
+            raise error("bad-option", "give folds or networks: each fold has one network")
+        if self.encoder and self.preset == "paper":
+            raise error("bad-option", "the preset 'paper' takes no encoder")
+
+    def networks_without_folds(self) -> int:
+        """The mean of two is right more often than one. An encoder is too large to double."""
+        return self.networks or (2 if self.preset == "default" and not self.encoder else 1)
 
 
 def train(lesson: Lesson, options: Options) -> Learned:
@@ -32,8 +43,6 @@ def train(lesson: Lesson, options: Options) -> Learned:
     if options.preset == "paper":
         from rulekit.scorers.attention.paper import model
 
-        if options.encoder:
-            raise error("bad-option", "the preset 'paper' takes no encoder")
         learned = model.train(lesson, options.epochs)
     else:
         from rulekit.scorers.attention.default import training

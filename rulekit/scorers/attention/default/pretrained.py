@@ -1,6 +1,6 @@
 """A pretrained BERT that reads the words before the default model does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Final, Literal
@@ -48,7 +48,7 @@ class Encoder(nn.Module):
         tokenizer.no_padding()
         self._start, self._end = tokenizer.encode("").ids
         # Copies of the network share these functions, and so the table, which is most of a BERT.
-        self.table = lambda: table
+        self.table: Callable[[], NDArray[np.generic]] = lambda: table
         self._tokens = lru_cache(limits.MEMO_ENTRIES)(
             lambda word: tokenizer.encode(word[:100], add_special_tokens=False).ids
         )

@@ -27,6 +27,8 @@ from rulekit.scorers.values import values_of
 
 _WIDTH: Final = 64
 _EPOCHS: Final = 20
+_START, _END = "(start)", "(end)"
+"""Without these, attention over a lone word would be sharp for every slot."""
 
 
 class _Description(msgspec.Struct):
@@ -72,7 +74,8 @@ class _Reader:
         return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9))
 
     def read(self, turn: Turn) -> _Sentence:
-        words = kept_words(_likeliest(turn), self._hints)
+        kept = kept_words(_likeliest(turn), self._hints)
+        words = [_START, *kept, _END] if kept else []
         inputs = np.zeros((len(words), self.size + len(self.slots)), np.float32)
         for row, word in zip(inputs, map(term, words), strict=True):
             row[: self.size], row[self.size :] = self._vector(word), self._hints.get(word, 0)

@@ -33,7 +33,7 @@ class Vectors(NamedTuple):
 def made_up(word: str, size: int) -> NDArray[np.float32]:
     """A vector for a word that has none, which is near to nothing but itself."""
     rng = np.random.RandomState(zlib.crc32(word.encode()))  # Its stream never changes.
-    return (rng.standard_normal(size) / np.sqrt(size)).astype(np.float32)
+    return np.asarray(rng.standard_normal(size) / np.sqrt(size), np.float32)
 
 
 def _unit(table: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -65,8 +65,8 @@ def learn(sentences: Sequence[Sequence[str]], progress: Callable[[float], None])
         others = contexts(torch.cat([near[:, None], far], 1))
         scores = (others * centres(text[place])[:, None]).sum(-1)
         optimizer.zero_grad()
-        (-nn.functional.logsigmoid(scores * signs).sum()).backward()
-        optimizer.step()
+        (-nn.functional.logsigmoid(scores * signs).sum()).backward()  # type: ignore[no-untyped-call]
+        optimizer.step()  # type: ignore[no-untyped-call]
         progress(step / steps)
     table = centres.weight.detach().numpy()
     # On little text all vectors lean one way, which would make every cosine high.
