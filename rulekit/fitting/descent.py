@@ -1,8 +1,7 @@
 """Fits the parameters of formulas by the gradient of the log loss through whole dialogs."""
 
-import contextlib
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Final
 
 import torch
@@ -15,23 +14,13 @@ from rulekit.fitting.roles import Role
 from rulekit.fitting.sample import Progress, Sample
 from rulekit.fitting.tensors import TENSORS
 from rulekit.language import syntax
+from rulekit.scorers.torch_runs import one_thread
 from rulekit.tracker.tracker import Tracker
 
 _ITERATIONS: Final = 120
 _PULL: Final = 0.02
 """What a coordinate pays for the square of its move, so that it stays if the data is silent."""
 _NUDGE: Final = 0.5
-
-
-@contextlib.contextmanager
-def _one_thread() -> Iterator[None]:
-    """The number of threads would change the sums, and so the last digits of a fit."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 class Descent:
@@ -62,7 +51,7 @@ class Descent:
     def exercise(self, values: Mapping[str, float], names: list[str]) -> dict[str, int]:
         """For each of these parameters, how many dialogs' losses it makes a difference to."""
         roles, counts = {name: self._roles[name] for name in names}, {}
-        with _one_thread():
+        with one_thread():
             before = {t: self.losses(values, t) for t in {role.tracks for role in roles.values()}}
             for name, role in roles.items():
                 nudged = role.scale.value(role.scale.coordinate(values[name]) + _NUDGE)
@@ -81,7 +70,7 @@ class Descent:
             tracks = self._roles[name].tracks
             linked = [group for group in groups if group & tracks]
             groups = [*(group for group in groups if group not in linked), tracks.union(*linked)]
-        with _one_thread():
+        with one_thread():
             for tracks in groups:
                 own = [name for name in names if self._roles[name].tracks <= tracks]
                 fitted |= self._descend(fitted, own, tracks, progress)
@@ -120,5 +109,5 @@ class Descent:
         optimiser = torch.optim.LBFGS(
             [point], max_iter=_ITERATIONS, tolerance_change=1e-6, line_search_fn="strong_wolfe"
         )
-        optimiser.step(loss)  # type: ignore[no-untyped-call]
+        optimiser.step(loss)
         return best

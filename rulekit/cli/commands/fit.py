@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulekit import limits
 from rulekit.cli import corpus_options, options
 from rulekit.cli.tables import print_table
 from rulekit.evaluation.scores import Scores
 from rulekit.formats.atomic import replacing
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker, build
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ _LOG_EVERY = 10.0
 _FIGURES = {"accuracy": "accuracy", "l2": "L2", "log_loss": "log loss"}
 
 
+@options.with_settings
 def command(
+    settings: Settings,
     rules: options.Rules,
     data: options.Data,
     output: Annotated[
@@ -46,12 +48,6 @@ def command(
     ] = 20,
     as_json: options.Json = False,
     ontology: options.OntologyFile = None,
-    disable: options.Disable = None,
-    enable: options.Enable = None,
-    set_: options.Set = None,
-    scorers: options.Scorers = None,
-    models: options.Models = None,
-    max_goals: options.MaxGoals = limits.GOALS,
     input: corpus_options.InputOption = Input.acts,
 ) -> None:
     """Fit a rule file's parameters to labelled dialogs, and write it with the new numbers."""
@@ -60,7 +56,6 @@ def command(
     from rulekit.fitting.writing import fitted_text
 
     corpus_options.keep_inputs(output, data, dev, ontology)
-    settings = options.settings(disable, enable, set_, scorers, models, max_goals)
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
     corpus_options.keep_inputs(output, *(source.path for source in tracker.program.sources[1:]))

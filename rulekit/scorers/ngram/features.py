@@ -1,5 +1,6 @@
 """Describes a turn to the network: the turn as a whole, each slot, and each likely value."""
 
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,8 +25,8 @@ _WORDS: Final = 80
 _FLATTENING: Final = 0.35
 """A recogniser is too sure of its first guess, so its posteriors are raised to this power."""
 _ALIKE: Final = 0.7
-MEASURES: Final = 23
-"""The number of columns that `_measures` gives."""
+MEASURES: Final = 28
+"""How many `_measures` and `_confidence` give together."""
 
 _Bag = defaultdict[str, float]
 
@@ -40,7 +41,7 @@ class Features(NamedTuple):
     candidates: NDArray[np.int64]
     """Numbers in `Describer.pairs`, slot by slot."""
     measures: NDArray[np.float32]
-    """By candidate."""
+    """By candidate, each spread around 0."""
 
 
 def keys_of(names: Iterable[str]) -> NDArray[np.int64]:
@@ -113,12 +114,14 @@ class Describer:
                 whole[name] += weight
         whole["doubt"], whole["words"] = 1 - float(posteriors[0]), float(bool(turn.words))
         bags = [whole, *by_slot.values(), *(by_value[number] for number in candidates.tolist())]
+        measures = _measures(chosen, posteriors, weights, self._lengths[candidates])
+        confidence = np.tile(_confidence(turn, len(hypotheses[0])), (len(candidates), 1))
         return Features(
             keys_of(name for bag in bags for name in bag),
             np.sqrt(np.array([w for bag in bags for w in bag.values()], np.float32).clip(0, 1)),
             np.array(list(map(len, bags))),
             candidates,
-            _measures(chosen, posteriors, weights, self._lengths[candidates]),
+            (3 * (np.concatenate([measures, confidence], axis=1) - 0.3)).astype(np.float32),
         )
 
     def _named(self, slot: str, value: str | None) -> Iterator[int]:
@@ -173,6 +176,14 @@ def _surroundings(words: Sequence[str], start: int, end: int) -> list[str]:
         f"{before[1]} _ {after[0]}",
         "as " + " ".join(words[start:end]),
     ]
+
+
+def _confidence(turn: Turn, words: int) -> list[float]:
+    """How sure the recogniser is of a list whose first guess has this many words."""
+    scores = [utterance.score for utterance in turn.words]
+    best = max(scores, default=0.0)
+    per_word = best ** (1 / (words + 1))
+    return [best, sum(scores), 1 + math.log(best + 5e-5) / 8, per_word, math.log1p(words) / 3]
 
 
 def _measures(

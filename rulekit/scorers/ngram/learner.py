@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 import msgspec
 import numpy as np
@@ -24,8 +24,11 @@ from rulekit.scorers.torch_runs import tensors_of
 _WIDTH: Final = 64
 _BATCH: Final = 64
 _RATE: Final = 5e-3
-_LEAST_TURNS: Final = 3
-"""A feature that fewer turns have is left out."""
+_RARE: Final = 12
+"""A feature that fewer turns have is left out, unless the data is small."""
+_EPOCHS: Final = 5
+_FORGETTING: Final = 2.5
+"""The weight decay of the embedding, which would otherwise learn its turns by heart."""
 _LEAST_STEPS: Final = 400
 
 
@@ -39,7 +42,7 @@ class Options(learner.Options, frozen=True, kw_only=True):
 def _common(turns: Sequence[Features]) -> NDArray[np.int64]:
     """The keys that are worth a row of the embedding, in order."""
     keys, counts = np.unique(np.concatenate([np.unique(t.keys) for t in turns]), return_counts=True)
-    return keys[counts >= min(_LEAST_TURNS, 1 + len(turns) // 1000)]
+    return keys[counts >= min(_RARE, 1 + len(turns) // 800)]
 
 
 def _marks(examples: Sequence[Example], describer: Describer) -> Tensor:
@@ -91,20 +94,29 @@ def train(lesson: Lesson, options: Options) -> Learned:
 
     network = Network(len(keys), int(met.sum()), _WIDTH).to(lesson.device)
     steps = -(-len(turns) // _BATCH)
-    epochs = options.epochs or max(7, _LEAST_STEPS // steps)
-    optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
+    epochs = options.epochs or max(_EPOCHS, _LEAST_STEPS // steps)
+    groups: list[dict[str, Any]] = [
+        {"params": [network.features], "weight_decay": _FORGETTING},
+        {
+            "params": [
+                weights for weights in network.parameters() if weights is not network.features
+            ]
+        },
+    ]
+    optimizer = torch.optim.AdamW(groups, _RATE, weight_decay=0.1, fused=True)
     order, rng = list(range(len(turns))), random.Random(lesson.seed)
     for epoch in range(epochs):
         rng.shuffle(order)
         for step in range(steps):
             done = (epoch * steps + step + 0.5) / (epochs * steps)
-            optimizer.param_groups[0]["lr"] = _RATE * min(10 * done, (1 - done) / 0.9)
+            for group in optimizer.param_groups:
+                group["lr"] = _RATE * min(10 * done, (1 - done) / 0.9)
             chosen = order[step::steps]
             logits = network(
                 batch_of([turns[n] for n in chosen], lesson.device), describer, value_rows
             )
             optimizer.zero_grad()
-            _loss(logits, marks[:, chosen], describer).backward()  # type: ignore[no-untyped-call]
+            _loss(logits, marks[:, chosen], describer).backward()
             optimizer.step()
         lesson.progress((epoch + 1) / epochs, f"epoch {epoch + 1} of {epochs}")
 

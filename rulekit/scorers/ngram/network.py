@@ -53,6 +53,7 @@ class Network(nn.Module):
         self.context = nn.Linear(width, width)
         self.hidden = nn.Linear(width, width)
         self.candidate = nn.Linear(width, 1)
+        self.direct = nn.Linear(MEASURES, 1)
         self.anything = nn.Linear(width, 1)
         nn.init.constant_(self.anything.bias, -5)
 
@@ -78,7 +79,8 @@ class Network(nn.Module):
         values = self.values[value_rows] * (value_rows > 0)[:, None]
         outputs, identities, biases = torch.split(values, [width, width, 1], 1)
 
-        own = self.measures(batch.measures.to(bags.dtype)) + by_value
+        measures = batch.measures.to(bags.dtype)
+        own = self.measures(measures) + by_value
         own = (own + functional.embedding(batch.candidates, identities)).relu()
         best = torch.stack([part.max(1).values for part in own.split(describer.counts, 1)], 1)
         about = (self.turn(whole) + by_slot + self.rivals(best)).relu()
@@ -91,7 +93,8 @@ class Network(nn.Module):
             for slot, span in enumerate(describer.spans)
         ]
         every: Tensor = torch.cat(logits, 1) + biases.T
-        return every.scatter_add(1, batch.candidates, self.candidate(close)[..., 0])
+        shared = self.candidate(close) + self.direct(measures)
+        return every.scatter_add(1, batch.candidates, shared[..., 0])
 
 
 def probabilities(logits: Tensor, describer: Describer) -> Tensor:
