@@ -184,7 +184,6 @@ class ConditionCompiler:
             if (text := text_of(bindings)) is None:
                 return [(v, source.holds(slot, v)) for v in source.marginals[slot.name] if v]
             if isinstance(value_term, syntax.Text):
-                text = self.spelling.value(slot.name, text) if slot.open else text
                 text = slot.resolve(text) or text
             return [(text, source.holds(slot, text))]
 

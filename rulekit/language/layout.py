@@ -15,6 +15,13 @@ def needs_ontology(track: Track) -> bool:
     return True
 
 
+def _own_slot(name: str, ontology: Ontology) -> Slot:
+    """It takes any value, and spells it as the ontology's slot of that name does, if any."""
+    namesake = ontology.slots.get(name, Slot(name))
+    spellings = {**namesake.synonyms, **{value: value for value in reversed(namesake.values)}}
+    return Slot(name, open=True, synonyms=spellings)
+
+
 def layout_of(track: Track, ontology: Ontology) -> Layout:
     """The track's layout. A slot that the ontology lacks is left out."""
     names: list[str] = []
@@ -25,7 +32,7 @@ def layout_of(track: Track, ontology: Ontology) -> Layout:
     if track.kind in ("as one of", "as any of"):
         slots = [Slot(track.name, names, many=track.kind == "as any of", dontcare=False)]
     elif track.own_slots:
-        slots = [Slot(name, open=True) for name in names]
+        slots = [_own_slot(name, ontology) for name in names]
     else:
         found = (ontology.slots.get(ontology.slot_name(name) or name) for name in names)
         slots = [slot for slot in found if slot]
