@@ -82,7 +82,7 @@ class Training(Generic[Net, Item]):
         slow, fast = list(self.mean.parameters()), list(self._network.parameters())
         for batch in batches:
             self._optimizer.zero_grad()
-            (self._loss_of(self._network, batch) / _BATCH).backward()  # type: ignore[no-untyped-call]
+            (self._loss_of(self._network, batch) / _BATCH).backward()
             nn.utils.clip_grad_norm_(fast, 1.0)
             self._optimizer.step()
             self._steps += 1

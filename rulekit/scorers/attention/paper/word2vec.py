@@ -65,8 +65,8 @@ def learn(sentences: Sequence[Sequence[str]], progress: Callable[[float], None])
         others = contexts(torch.cat([near[:, None], far], 1))
         scores = (others * centres(text[place])[:, None]).sum(-1)
         optimizer.zero_grad()
-        (-nn.functional.logsigmoid(scores * signs).sum()).backward()  # type: ignore[no-untyped-call]
-        optimizer.step()  # type: ignore[no-untyped-call]
+        (-nn.functional.logsigmoid(scores * signs).sum()).backward()
+        optimizer.step()
         progress(step / steps)
     table = centres.weight.detach().numpy()
     # On little text all vectors lean one way, which would make every cosine high.
