@@ -6,6 +6,7 @@ from typing import Any, Literal
 import attrs
 
 from rulekit.decide.thresholds import Thresholds
+from rulekit.diagnostics import error
 from rulekit.model.act import Act
 from rulekit.model.state import State
 
@@ -88,6 +89,11 @@ def decide(
     track: str = "goal",
 ) -> dict[str, Decision]:
     """The decision on each of `slots` in their order, or else on every slot of the track."""
+    if not isinstance(thresholds, Thresholds):
+        message = f"thresholds are a Thresholds, not {type(thresholds).__name__}"
+        raise error(
+            "bad-option", message, hint="give Thresholds(accept=…) or Thresholds.load(FILE)"
+        )
     belief = state.belief(track)
     layout, marginals = belief.layout, belief.marginals()
     special = {layout.slot(name).name: own for name, own in thresholds.slots.items()}

@@ -77,11 +77,11 @@ class Misses:
             elif isinstance(value, syntax.Text) and self._slot.resolve(value.text) == self._value:
                 yield rule, bindings
 
-    def nearest(self) -> Miss | None:
-        """The nearest miss of any rule that is on."""
+    def nearest(self, since: int = 0) -> Miss | None:
+        """The nearest miss of any rule that is on, from this turn on."""
         scenes = [
             (record, reading, self._scene(record, reading))
-            for record in self._records
+            for record in self._records[since:]
             for reading in record.readings
         ]
         misses = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.explain.answers import Kind, Reason, WhyNot
 from rulekit.explain.ledger import ROUNDING, Ledger
-from rulekit.explain.misses import Misses, names_value
+from rulekit.explain.misses import Miss, Misses, names_value
 from rulekit.explain.parts import Citation, Part, figure
 from rulekit.explain.replay import Record, held, replay
 from rulekit.language import syntax
@@ -70,6 +70,8 @@ class _Inquiry:
         # Weights give every value a little, so having some probability is no sign of evidence.
         came_in = any(p.amount > 0 and (p.kind != "weights" or p.rules or p.picks) for p in parts)
         reasons = [*self._loss(parts)] if came_in else []
+        if reasons and not self.p:  # What has kept it from coming back?
+            reasons += self._near(self.misses.nearest(max(part.turn for part in parts) + 1))
         reasons += [standing] if self.p and came_in else []
         reasons += self._switches()
         if not came_in:
@@ -209,16 +211,20 @@ class _Inquiry:
         heard = (_spelled(record.readings[event.reading]),)
         yield Reason("overruled", f"rule {rule} {verb} it, but {why}", record.number, rule, heard)
 
+    def _near(self, miss: Miss | None) -> list[Reason]:
+        """The miss, if it came close."""
+        if not miss or not miss.held:
+            return []
+        rule = self._cited(miss.rule.name)
+        details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
+        message = f"rule {rule} also needed: {miss.need}"
+        return [Reason("condition", message, miss.record.number, rule, details)]
+
     def _never_supported(self, explained: bool) -> Iterator[Reason]:
         """The nearest miss. Where a switch has `explained` it, only one that came close."""
         miss = self.misses.nearest()
-        if miss and miss.held:
-            rule = self._cited(miss.rule.name)
-            details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
-            message = f"rule {rule} also needed: {miss.need}"
-            yield Reason("condition", message, miss.record.number, rule, details)
-            return
-        if explained:
+        yield from (near := self._near(miss))
+        if near or explained:
             return
         formula = isinstance(self.tracker.program.tracks[self.track].update, syntax.Formula)
         if mention := self._mention():

@@ -1,5 +1,6 @@
 """Opens a corpus that is one JSON file, zipped or not, and tells its format by its content."""
 
+import warnings
 import zipfile
 import zlib
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Raw
 
 from rulekit import limits
-from rulekit.diagnostics import Place, did_you_mean, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, did_you_mean, error
 from rulekit.formats import convlab, multiwoz, sgd, woz
 from rulekit.formats.corpus import Corpus
 from rulekit.formats.json_text import decode
@@ -99,6 +100,10 @@ def open_sgd(path: Path, name: str, files: list[Path]) -> Corpus:
     """Files of Schema-Guided Dialogue from one folder."""
     schema = files[0].with_name("schema.json")
     ontology = read_ontology(schema) if schema.is_file() else None
+    if ontology is None:
+        message = "there is no schema.json beside the dialogs, so they need --ontology"
+        doubt = Diagnostic("no-ontology", message, Place(str(path)), severity="warning")
+        warnings.warn(str(doubt), RulekitWarning, stacklevel=2)
     pieces = [str(file.resolve()) for file in files]
     return Corpus(name, path, "sgd", ontology, pieces, sgd.read_dialogs, counted=False)
 

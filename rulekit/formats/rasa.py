@@ -34,6 +34,7 @@ class _Filling(NamedTuple):
 
     slot: str
     entity: str
+    role: str | None
     narrowed: bool
     """Only in some role or group, or only while the slot is asked for."""
 
@@ -71,7 +72,7 @@ def _fillings(slot: str, mappings: Node | None) -> Iterator[_Filling]:
         asked = [as_fields(each, "a condition").get("requested_slot") for each in conditions]
         if entity := optional_text(mapping, "entity"):
             narrowed = mapping.get("role") or mapping.get("group") or (asked and all(asked))
-            yield _Filling(slot, entity, bool(narrowed))
+            yield _Filling(slot, entity, optional_text(mapping, "role"), bool(narrowed))
 
 
 def _required(forms: Node | None) -> Iterator[tuple[str, str, Node | None]]:
@@ -88,11 +89,18 @@ def _required(forms: Node | None) -> Iterator[tuple[str, str, Node | None]]:
 def _entities(
     fillings: list[_Filling], slots: Iterable[str]
 ) -> tuple[dict[str, str], list[tuple[str, str]]]:
-    """An entity that always fills one slot is an alias of it. Any other is a kind of slot."""
+    """An entity that always fills one slot is an alias of it. Any other is a kind of slot.
+
+    `ENTITY.ROLE`, which is how the adapter names an entity in a role, is an alias likewise.
+    """
     taken, aliases, kinds = set(map(fold, slots)), {}, []
     for entity in dict.fromkeys(fold(filling.entity) for filling in fillings):
         own = [filling for filling in fillings if fold(filling.entity) == entity]
         filled = list(dict.fromkeys(filling.slot for filling in own))
+        for role in dict.fromkeys(fold(filling.role) for filling in own if filling.role):
+            first, *others = {f.slot for f in own if fold(f.role or "") == role}
+            if not others and f"{entity}.{role}" not in taken:
+                aliases[f"{entity}.{role}"] = first
         if entity in taken:
             continue
         if len(filled) == 1 and not all(filling.narrowed for filling in own):

@@ -213,13 +213,19 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
     return list(drafts.values())
 
 
+def _has_gap(row: _Row) -> bool:
+    return max(row.cells) - min(row.cells) >= len(row.cells) and not _heads_values(row)
+
+
 def read_ontology(path: str | PathLike[str]) -> Ontology:
     """The ontology in a CSV file. Every slot is requestable too."""
     file = fspath(path)
     rows = list(_rows(read_text(path, limits.ONTOLOGY_BYTES), file))
     if not rows:
         raise error("bad-csv", "it is empty", Place(file))
-    # A title above the header fills few of the columns.
+    # A title above the header fills few of the columns, or leaves a gap that the next row fills.
+    if len(rows) > 2 and _has_gap(rows[0]) and rows[0].cells.keys() < rows[1].cells.keys():
+        _warn("this row is taken for a title, and left out", rows.pop(0).place)
     widest = max(len(row.cells) for row in rows)
     listing = next(filter(_heads_values, rows), None)
     header = listing or next(row for row in rows if len(row.cells) > widest / 2)

@@ -49,9 +49,10 @@ def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
 
 def not_utf8(file: str | None, line: int | None) -> RulekitError:
     """The error for bytes that are not text."""
-    return error(
-        "encoding", "this is not UTF-8 text", Place(file, line), hint="save the file as UTF-8"
-    )
+    hint = "save the file as UTF-8"
+    if file and file.lower().endswith(".csv"):
+        hint += ', which Excel calls "CSV UTF-8"'
+    return error("encoding", "this is not UTF-8 text", Place(file, line), hint)
 
 
 def read_text(path: str | PathLike[str], limit: int) -> str:

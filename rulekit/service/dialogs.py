@@ -7,6 +7,7 @@ the dialog is still as it was read, and is otherwise worked out again.
 import math
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Final
 
 import msgspec
@@ -48,15 +49,25 @@ def _replayed(tracker: Tracker, turns: Sequence[Turn]) -> State:
     return state
 
 
+def _is_current(state: State) -> bool:
+    """Whether the slots still have every value that it holds."""
+    return all(
+        state.beliefs[track].layout.slots[slot].resolve(value) == value
+        for track, slots in answers.marginals_of(state).items()
+        for slot, values in slots.items()
+        for value in values
+    )
+
+
 def _state(store: Store, tracker: Tracker, dialog: str, head: Head | None) -> State:
     if head is None:
         return tracker.start()
-    try:
-        return tracker.restore(head.state)
-    except RulekitError:
-        # An edit has changed the tracks, or taken a slot away, so the turns must tell it again.
-        _, entries = store.history(dialog)
-        return _replayed(tracker, [_turn(dialog, entry) for entry in entries[: head.turns]])
+    with suppress(RulekitError):
+        if _is_current(state := tracker.restore(head.state)):
+            return state
+    # An edit has changed the tracks, or taken a slot or a value away, so the turns tell it again.
+    _, entries = store.history(dialog)
+    return _replayed(tracker, [_turn(dialog, entry) for entry in entries[: head.turns]])
 
 
 def _advanced(head: Head | None, turn: bytes, state: State) -> Head:
@@ -91,7 +102,7 @@ def post(store: Store, edition: Edition, dialog: str, body: bytes) -> answers.Ac
         applied = not (head and entry)
         if not (head and entry):
             try:
-                state = tracker.step(state, turn)
+                state = edition.step(state, turn)
             except RulekitError as problem:
                 raise refusal_of(problem, "body") from None
             text = msgspec.json.encode(TurnShape.from_turn(turn))

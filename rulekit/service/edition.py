@@ -7,6 +7,8 @@ import attrs
 
 from rulekit.adapters import Adapter
 from rulekit.decide import Thresholds, decide
+from rulekit.model.state import Notice, State
+from rulekit.model.turn import Turn
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker, build
 
@@ -18,6 +20,16 @@ class Edition:
     tracker: Tracker
     adapter: Adapter
     thresholds: Thresholds
+
+    def step(self, state: State, turn: Turn) -> State:
+        """The next state, whose notices also say what in the turn means nothing to the tracker."""
+        state = self.tracker.step(state, turn)
+        doubts = [*self.tracker.vocabulary.notices(turn)]
+        if turn.words and not turn.user and not self.tracker.reads_words:
+            doubts.append(
+                Notice("no-input", "the tracker reads no words, and the turn has no acts")
+            )
+        return attrs.evolve(state, notices=(*doubts, *state.notices)) if doubts else state
 
     def load_scorers(self) -> None:
         """Make them now, so that a missing model fails the load and not every turn."""

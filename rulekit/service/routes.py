@@ -52,7 +52,7 @@ def _step(edition: Edition, body: bytes) -> Response:
     except RulekitError as problem:
         raise located(problem, "state") from None
     try:
-        state = tracker.step(state, turn)
+        state = edition.step(state, turn)
     except RulekitError as problem:
         raise refusal_of(problem, "turn") from None
     return json_response(answers.tracked(state, edition.thresholds))

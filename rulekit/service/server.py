@@ -69,6 +69,8 @@ def serve(
         address = f"[{host}]" if ":" in host else host
         url = f"http://{address}:{listener.getsockname()[1]}"
         say(f"serving {rules.edition.tracker.program.name} at {url}, described at {url}/docs")
+        if (line := rules.edition.tracker.program.ontology) and not recipe.ontology:
+            say(f"the ontology is '{line.target}', as the rules say; --ontology gives another")
         say(f"dialogs are kept in {opened.name}")
         if workers == 1:
             with suppress(KeyboardInterrupt):

@@ -114,3 +114,16 @@ def test_the_words_and_the_system_come_along():
 def test_bad_input(payload, system, message):
     with pytest.raises(RulekitError, match=message):
         Adapter().from_rasa(payload, system=system)
+
+
+def test_a_role_fills_the_slot_that_the_domain_gives_it(tmp_path):
+    (domain := tmp_path / "domain.yml").write_text(
+        """slots:
+  start: {type: text, mappings: [{type: from_entity, entity: shop, role: pickup}]}
+  end: {type: text, mappings: [{type: from_entity, entity: shop, role: return}]}
+"""
+    )
+    tracker = rulekit.load("assistant", domain)
+    result = parse({"entity": "shop", "role": "pickup", "value": "quay"}, inform=1)
+    state = tracker.step(tracker.start(), Adapter(None, tracker).from_rasa(result))
+    assert state.best() == {"start": "quay"}

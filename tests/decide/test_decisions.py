@@ -86,3 +86,9 @@ def test_slots_tracks_and_thresholds_of_ones_own(after):
 def test_a_misspelt_name(after, arguments):
     with pytest.raises(RulekitError, match="did you mean"):
         decide(after(sizes(1)), **arguments)
+
+
+@pytest.mark.parametrize("thresholds", ["levels.yaml", 0.8])
+def test_thresholds_of_another_type(thresholds):
+    with pytest.raises(RulekitError, match=r"Thresholds\.load"):
+        decide(rulekit.load("assistant").start(), thresholds)

@@ -26,6 +26,13 @@ def test_the_condition_that_failed():
     assert reason.details[0] == "it had: system says impl-conf(food = thai)"
 
 
+def test_what_kept_a_lost_value_from_coming_back():
+    again = "system: impl-conf(food = thai) user: negate()"
+    lost, kept_out = reasons(yarbus(), THAI, "user: inform(food = greek)", again)
+    assert (lost.kind, lost.turn) == ("displaced", 1)
+    assert (kept_out.kind, kept_out.turn, kept_out.source.text) == ("condition", 2, "impl-conf")
+
+
 def test_a_comparison_that_failed_shows_its_numbers():
     rules = tracker(
         "parameter limit = 1",

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from rulekit import RulekitWarning
 from rulekit.formats.corpora import open_corpus
 from rulekit.language.notation import parse_acts as acts
 from rulekit.model.dialog import Label
@@ -271,3 +272,9 @@ def test_dstc5(file, refusal):
     )
     file("data/001/label.json", {"utterances": [{"utter_index": 4}, {"utter_index": 9}]})
     assert "utterance 9 stands where the log has 5" in refusal(read, flist).message
+
+
+def test_sgd_without_its_schema(file):
+    dialogs = file("dialogues_001.json", '[{"dialogue_id": "1", "services": [], "turns": []}]')
+    with pytest.warns(RulekitWarning, match=r"no schema\.json"):
+        assert open_corpus(dialogs).ontology is None

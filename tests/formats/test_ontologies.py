@@ -197,7 +197,7 @@ def test_rasa(file):
     assert read_ontology(file("domain.yml", RASA)) == Ontology(
         slots,
         requestable=[slot.name for slot in slots],
-        slot_aliases={"food": "cuisine"},
+        slot_aliases={"food": "cuisine", "city.from": "origin"},
         facts={
             "requires": (("booking", "cuisine"), ("booking", "outdoor")),
             "kind": (("origin", "city"),),

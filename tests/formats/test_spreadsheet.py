@@ -100,3 +100,9 @@ def test_an_unclear_sheet_is_refused(slots, refusal, text, line, cause):
     problem = refusal(slots, text)
     assert problem.place.line == line
     assert cause in str(problem)
+
+
+def test_a_title_with_a_date_at_its_far_end(slots):
+    with pytest.warns(RulekitWarning, match="taken for a title"):
+        found = slots("Bike hire,,Updated 2026\nsize,kind,shop\nbig,road,quay\n")
+    assert [slot.name for slot in found] == ["size", "kind", "shop"]

@@ -76,6 +76,10 @@ def test_edits_while_a_dialog_goes_on(tmp_path, write):
         }
         assert food("greek") == pytest.approx({"thai": thai * 0.8, "greek": 0.36})
         assert server.get("/dialogs/d/explain").body["matches_state"]
+
+        assert edit("menu.yaml", "slots:\n  food: [greek]\n") == "ok"
+        assert food("greek") == pytest.approx({"greek": 1 - 0.8**3})
+        assert "the ontology is './menu.yaml'" in server.log
         assert "Traceback" not in server.log
 
 

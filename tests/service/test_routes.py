@@ -42,6 +42,15 @@ def test_a_dialog_is_tracked_as_in_python(server, dialog):
     assert {**stored, "turn": 2, "applied": True} == answers[2]
 
 
+@pytest.mark.parametrize(
+    ("turn", "code"),
+    [({"user": "inform(fod = thai)"}, "unknown-slot"), ({"words": "thai please"}, "no-input")],
+)
+def test_what_means_nothing_to_the_tracker_is_noticed(server, dialog, turn, code):
+    (notice,) = server.post(dialog, **turn).body["state"]["notices"]
+    assert notice["code"] == code
+
+
 @pytest.mark.parametrize("padding", [0, 9000], ids=["at once", "in a thread"])
 def test_the_stateless_route_gives_the_same_states(server, padding):
     state = None

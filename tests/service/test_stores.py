@@ -178,6 +178,7 @@ def test_a_redis_record_of_a_later_version_is_left_as_it_is(redis_server):
         "user:hunter2@host.invalid",
         "postgres://user:hunter2@host.invalid",
         ":memory:",
+        "127.0.0.1:6379",
         "",
     ],
 )

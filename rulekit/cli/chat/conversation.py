@@ -72,7 +72,9 @@ class Conversation:
     def greet(self) -> None:
         """Say what is loaded, and give a line to try."""
         tracker = self._rules.tracker
-        on = f", on the ontology {self._rules.ontology}" if self._rules.ontology else ""
+        line = tracker.program.ontology
+        ontology = self._rules.ontology or (line and line.target)
+        on = f", on the ontology {ontology}" if ontology else ""
         print(f"{tracker.program.name}: {tracker.program.title}{on}")
         slot = next((slot for slot in tracker.ontology.slots.values() if slot.values), None)
         example = Act("inform", {slot.name: slot.values[0]}) if slot else "affirm()"

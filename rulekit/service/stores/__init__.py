@@ -17,7 +17,7 @@ def open_store(location: str, expiry: int) -> Store:
 
         return RedisStore(location, expiry)
     # A mistyped URL must not become a file, nor be repeated: it may hold a password.
-    if re.search(r"^$|^:|^[\w+]{2,}:|:.*@|://", location):
+    if re.search(r"^$|^:|^[\w+]{2,}:|:.*@|://|:\d+(/\d*)?$", location):
         hint = "give the path of an SQLite file, or redis://HOST:PORT/DB"
         raise error("bad-option", "--store is neither a path nor a Redis URL", hint=hint)
     from rulekit.service.stores.in_sqlite import SqliteStore

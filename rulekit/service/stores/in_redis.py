@@ -92,7 +92,11 @@ class RedisStore:
         except StoreDown as down:
             if isinstance(down.__cause__, redis.AuthenticationError | redis.ResponseError):
                 message = f"cannot keep dialogs here: {down}"
-                raise error("bad-store", message, Place(self.name)) from None
+                hint = "give its password as in redis://:PASSWORD@HOST, through RULEKIT_STORE"
+                locked = isinstance(down.__cause__, redis.AuthenticationError)
+                raise error(
+                    "bad-store", message, Place(self.name), hint if locked else None
+                ) from None
             raise
 
     def check(self) -> None:
