@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Annotated, Any, Final
 
+import attrs
 import msgspec
 import numpy as np
 import torch
@@ -21,7 +22,7 @@ from rulekit.scorers.ngram.scorer import Description, NgramScorer
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import tensors_of
 
-_WIDTH: Final = 64
+_WIDTH: Final = 128
 _BATCH: Final = 64
 _RATE: Final = 5e-3
 _RARE: Final = 12
@@ -37,6 +38,14 @@ class Options(learner.Options, frozen=True, kw_only=True):
 
     epochs: Annotated[int, msgspec.Meta(ge=1)] | None = None
     """Unless given, it goes by the amount of data."""
+
+
+def _with_halves(examples: Sequence[Example]) -> list[Example]:
+    """Some turns once more without their acts, or their words, so that either serves alone."""
+    both = [example for example in examples if example.turn.words and example.turn.user]
+    worded = (attrs.evolve(e, turn=attrs.evolve(e.turn, user=())) for e in both[::4])
+    parsed = (attrs.evolve(e, turn=attrs.evolve(e.turn, words=())) for e in both[1::8])
+    return [*examples, *worded, *parsed]
 
 
 def _common(turns: Sequence[Features]) -> NDArray[np.int64]:
@@ -85,10 +94,11 @@ def train(lesson: Lesson, options: Options) -> Learned:
     if not describer.slots:
         message = "no labelled slot lists its values, so there is nothing to choose from"
         raise error("no-labels", message, hint="list them in the ontology")
-    turns = [describer.describe(example.turn) for example in lesson.train]
+    examples = _with_halves(lesson.train)
+    turns = [describer.describe(example.turn) for example in examples]
     keys = _common(turns)
     turns = [turn._replace(keys=rows_of(turn.keys, keys)) for turn in turns]
-    marks = _marks(lesson.train, describer).to(lesson.device)
+    marks = _marks(examples, describer).to(lesson.device)
     met = marks[0].any(0)
     value_rows = met.cumsum(0) * met
 
