@@ -26,7 +26,7 @@ from rulekit.scorers.torch_runs import restore, tensors_of
 from rulekit.scorers.values import values_of
 
 _WIDTH: Final = 64
-_EPOCHS: Final = 20
+_EPOCHS: Final = 6
 _START, _END = "(start)", "(end)"
 """Without these, attention over a lone word would be sharp for every slot."""
 
