@@ -33,7 +33,8 @@ def test_a_short_verify_passes(cli, path):
     result = cli("verify", path, "--examples", 8, "--json")
     assert result.stdout, result.stderr
     report = json.loads(result.stdout)
-    assert [name for name, turns in report["fired"].items() if not turns] == []
+    if path.is_relative_to(ROOT / "rules"):  # An example's ontology leaves some used rules idle.
+        assert [name for name, turns in report["fired"].items() if not turns] == []
     for found in report["properties"]:
         assert found["passed"], f"{found['failures']}\n{found['test']}"
         assert found["cases"], f"no case of {found['title']!r} was tried"
