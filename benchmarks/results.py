@@ -17,6 +17,7 @@ from rulekit.formats.corpora import Corpus, open_corpus
 from rulekit.formats.dialog_lines import write_dialogs
 from rulekit.language import syntax
 from rulekit.tracker.settings import Settings
+from rulekit.tracker.sources import load_program
 from rulekit.tracker.tracker import Tracker, build
 
 INPUTS = {
@@ -66,9 +67,10 @@ def runs(variants: Sequence[Variant], corpus: Corpus) -> list[Run]:
 
 
 def cells(run: Run) -> list[str]:
-    """Joint accuracy and L2, and the accuracy of the method and of requested slots."""
+    """Joint accuracy and L2, and the accuracy of the method and requested slots, if tracked."""
+    own = load_program(run.name).tracks
     wanted = ("goal", "accuracy"), ("goal", "l2"), ("method", "accuracy"), ("requested", "accuracy")
-    found = (run.tracks[t].figures[figure] if t in run.tracks else None for t, figure in wanted)
+    found = (run.tracks[t].figures[figure] if t in own else None for t, figure in wanted)
     return [f"{e.value:.3f} ({e.low:.3f} to {e.high:.3f})" if e else "" for e in found]
 
 
