@@ -53,13 +53,15 @@ def names(given: Iterable[str] | None) -> tuple[str, ...]:
     return tuple(name.strip() for item in given or () for name in item.split(",") if name.strip())
 
 
-def assignments(option: str, given: Iterable[str] | None) -> dict[str, str]:
+def assignments(
+    option: str, given: Iterable[str] | None, hint: str | None = None
+) -> dict[str, str]:
     """The `NAME=VALUE` pairs of a repeatable option."""
     pairs = {}
     for item in given or ():
         name, _, value = (part.strip() for part in item.partition("="))
         if not name or not value:
-            raise error("bad-option", f"{option} takes NAME=VALUE, not '{item}'")
+            raise error("bad-option", f"{option} takes NAME=VALUE, not '{item}'", hint=hint)
         pairs[name] = value
     return pairs
 
@@ -83,7 +85,7 @@ def settings(
         disable=names(disable),
         enable=names(enable),
         parameters=parameters,
-        scorers=assignments("--scorer", scorers),
+        scorers=assignments("--scorer", scorers, "as in --scorer words=MODEL_DIR"),
         models=models,
         max_goals=max_goals,
     )

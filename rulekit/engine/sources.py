@@ -110,7 +110,7 @@ def _checked(scorer: str, pick: object, slots: Mapping[str, Slot]) -> tuple[str,
         raise scorer_error(scorer, f"suggested the unknown value {pick.slot} = {pick.value}", hint)
     if not _is_finite(pick.probability) or not 0 <= pick.probability <= 1 + _SLACK:
         fault = f"gave {pick.slot} = {value} the probability {pick.probability!r}"
-        raise scorer_error(scorer, fault, "a probability lies in 0 to 1")
+        raise scorer_error(scorer, fault, "a probability is a float from 0 to 1")
     for report, number in pick.reports.items():
         if not _is_finite(number):
             raise scorer_error(scorer, f"reported {report} = {number!r} for {pick.slot} = {value}")

@@ -8,6 +8,7 @@ import attrs
 from rulekit.diagnostics import Diagnostic, Place
 from rulekit.model.state import Notice, State
 from rulekit.model.turn import Turn
+from rulekit.tracker.tracker import Tracker
 
 Found = list[tuple[str, int, Notice]]
 """The notices of one dialog, each with the dialog's id and its turn."""
@@ -17,13 +18,25 @@ _NO_ACTS = Notice(
     "no-input",
     "the tracker reads no words, and the dialog has no acts of the user's; try --input gold",
 )
+_NO_WORDS = Notice(
+    "no-input", "the tracker reads words, and the dialog has none and left every belief empty"
+)
 
 
-def notices_in(dialog: str, turns: Sequence[Turn], states: Sequence[State], words: bool) -> Found:
-    """The notices of a dialog's states. `words` says whether the tracker reads words."""
+def notices_in(
+    dialog: str, turns: Sequence[Turn], states: Sequence[State], tracker: Tracker
+) -> Found:
+    """The notices of a dialog's states, and one if the dialog has nothing for this tracker."""
     found = [(dialog, n, notice) for n, state in enumerate(states) for notice in state.notices]
-    if turns and not words and not any(turn.user or turn.suggestions for turn in turns):
-        found.append((dialog, 0, _NO_ACTS))
+    if not turns:
+        return found
+    if not tracker.reads_words:
+        if not any(turn.user or turn.suggestions for turn in turns):
+            found.append((dialog, 0, _NO_ACTS))
+    elif not any(turn.words for turn in turns):
+        start = tracker.start().beliefs
+        if all(state.beliefs == start for state in states):
+            found.append((dialog, 0, _NO_WORDS))
     return found
 
 

@@ -34,7 +34,7 @@ def tracked(tracker: Tracker, feed: Feed, dialog: Dialog) -> tuple[list[State], 
     """The state after each turn, and what was set aside on the way."""
     turns = feed.turns(dialog)
     states = list(tracker.track(turns))
-    return states, notices_in(dialog.id, turns, states, tracker.reads_words)
+    return states, notices_in(dialog.id, turns, states, tracker)
 
 
 class _Encoded(NamedTuple):

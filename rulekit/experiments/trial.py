@@ -107,7 +107,7 @@ class Trial:
                     truths[id(protocol)] = protocol.truth(dialog)
                 states = list(tracker.track(turns))
                 verdicts = protocol.verdicts(truths[id(protocol)], states)
-                notices = notices_in(dialog.id, turns, states, tracker.reads_words)
+                notices = notices_in(dialog.id, turns, states, tracker)
                 notices += slips[one.base]
                 outcome = Outcome(tally(verdicts), list(map(_size, states)), notices)
                 done[key] = Side(tracker, turns, verdicts), outcome

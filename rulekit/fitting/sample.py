@@ -10,11 +10,13 @@ import attrs
 from rulekit import evaluation
 from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning
 from rulekit.evaluation import Feed, Scores, protocol_of, tally
+from rulekit.evaluation.notices import notices_in
 from rulekit.evaluation.scores import Tally
 from rulekit.evaluation.scoring import nothing_scored
 from rulekit.formats.corpora import Corpus
 from rulekit.model.dialog import Dialog
 from rulekit.model.scorer import BatchScorer
+from rulekit.model.state import State
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
 
@@ -59,16 +61,20 @@ class Sample:
 
     def tallies(self, tracker: Tracker) -> Iterator[Tally]:
         """How the real engine does on each dialog."""
-        for case in self.cases:
-            with self.naming(case.id):
-                states = list(tracker.track(case.turns))
-                yield tally(self.protocol.verdicts(case.truth, states))
+        return (self._tracked(tracker, case)[0] for case in self.cases)
+
+    def _tracked(self, tracker: Tracker, case: Case) -> tuple[Tally, list[State]]:
+        with self.naming(case.id):
+            states = list(tracker.track(case.turns))
+            return tally(self.protocol.verdicts(case.truth, states)), states
 
     def scores(self, tracker: Tracker) -> Scores:
         """How the real engine does on them all."""
         scores = Scores(self.corpus.name, self.protocol.name)
-        for case, sums in zip(self.cases, self.tallies(tracker), strict=True):
+        for case in self.cases:
+            sums, states = self._tracked(tracker, case)
             scores.add(sums, case.simulated)
+            scores.notices.add(notices_in(case.id, case.turns, states, tracker))
         if not scores.tracks:
             raise nothing_scored(self.corpus)
         return scores

@@ -83,7 +83,7 @@ class Survey:
                 fired.setdefault(name, []).append(record.number)
 
         verdicts: list[Verdict] = []
-        effects, notices = {}, notices_in(dialog.id, turns, states, tracker.reads_words)
+        effects, notices = {}, notices_in(dialog.id, turns, states, tracker)
         if self.protocol and dialog.labels is not None:
             notices += slips_in(dialog, self.protocol, tracker)
             truth = self.protocol.truth(dialog)

@@ -114,10 +114,13 @@ def _read(path: Path) -> bytes:
 def _read_index(folder: Path) -> _Index:
     path = folder / INDEX
     if not path.is_file():
-        several = any(folder.glob(f"*/{INDEX}"))
         message = f"this folder has no {INDEX}" if folder.is_dir() else "there is no such folder"
-        hint = "it holds a model for each scorer: give it to --models" if several else None
-        raise error("no-model", message, Place(str(folder)), hint or "`rulekit train` makes one")
+        hint = "`rulekit train` makes one"
+        if any(folder.glob(f"*/{INDEX}")):
+            hint = "it holds a model for each scorer: give it to --models"
+        elif (folder.parent / INDEX).is_file():
+            hint = f"{folder.parent} is one model: give --scorer {folder.name}={folder.parent}"
+        raise error("no-model", message, Place(str(folder)), hint)
     data = _read(path)
     try:
         header = msgspec.json.decode(data, type=_Header)

@@ -1,7 +1,8 @@
 """What a kind of scorer is given to learn from, and what it must give back."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Protocol, TypeVar, runtime_checkable
 
@@ -10,9 +11,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.diagnostics import did_you_mean, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, did_you_mean, error
 from rulekit.model.scorer import BatchScorer, ScorerSetup
 from rulekit.scorers.targets import Example
+from rulekit.scorers.values import values_of
 
 Parsed = TypeVar("Parsed", bound=msgspec.Struct)
 
@@ -42,6 +44,21 @@ def parse_options(setup: ScorerSetup, shape: type[Parsed]) -> Parsed:
         cause, _, name = str(problem).partition(" - at `$.")
         message = f"the option '{name.rstrip('`')}' is wrong: {cause}"
         raise error("bad-option", message) from None
+
+
+def check_slots(known: Collection[str], setup: ScorerSetup) -> None:
+    """Refuse a model that knows none of the ontology's slots, and warn of those that it lacks."""
+    listed = [name for name, slot in setup.ontology.slots.items() if values_of(slot)]
+    lacking = [name for name in listed if name not in known]
+    hint = "train one on dialogs of this ontology"
+    if lacking == listed:
+        message = f"this model knows no slot of the ontology, but only {', '.join(known)}"
+        raise error("wrong-model", message, hint=hint)
+    if lacking:
+        message = f"scorer '{setup.name}' was not trained on {', '.join(lacking)}, and ignores "
+        message += "it" if len(lacking) == 1 else "them"
+        doubt = Diagnostic("untrained-slot", message, Place(str(setup.model)), hint, "warning")
+        warnings.warn(str(doubt), RulekitWarning, stacklevel=1)
 
 
 def _silence(share: float, note: str) -> None:

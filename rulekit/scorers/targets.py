@@ -48,7 +48,7 @@ def examples(dialogs: Iterable[Dialog], tracker: Tracker, setup: ScorerSetup) ->
                 raise problem.within(Place(dialog=dialog.id)) from None
             found += (example for example in examples_of(dialog, turns, setup) if example.targets)
     if not any(target.said for example in found for target in example.targets.values()):
-        message = "no turn is labelled with a value of the ontology, so there is nothing to learn"
+        message = "this needs labels, and no turn is labelled with a value of the ontology"
         raise error("no-labels", message)
     return found
 

@@ -4,6 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 from rulekit import limits
+from rulekit.model.turn import Turn
 
 
 @lru_cache(limits.MEMO_ENTRIES)
@@ -21,6 +22,11 @@ def _spaced(character: str) -> str:
 def words_of(text: str) -> list[str]:
     """The words in lower case. Of all that is no letter or digit, only question marks stay."""
     return "".join(map(_spaced, unicodedata.normalize("NFKC", text.casefold()))).split()
+
+
+def has_words(turn: Turn) -> bool:
+    """Whether the user's text has any letter or digit."""
+    return any(character.isalnum() for guess in turn.words for character in guess.text)
 
 
 @lru_cache(limits.MEMO_ENTRIES)

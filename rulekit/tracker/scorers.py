@@ -1,7 +1,7 @@
 """Finds the kinds of scorer, and makes a tracker's scorers when they are first needed."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +38,12 @@ def _find_kind(line: ScorerLine) -> ScorerKind:
         raise error("unknown-kind", f"there is no kind of scorer '{line.kind}'", line.place, hint)
     kind: ScorerKind = installed[line.kind].load()
     return kind
+
+
+def _listed(answer: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
+    if not isinstance(answer, Iterable):
+        raise error("bad-scorer", f"it returned {answer!r}, not a list of suggestions")
+    return tuple(answer)
 
 
 class Scorers:
@@ -94,7 +100,7 @@ class Scorers:
         """What one scorer says about a prepared turn."""
         scorer = self[name]
         with self._blaming(name):
-            return tuple(scorer.suggest(turn))
+            return _listed(scorer.suggest(turn))
 
     def ask_many(self, name: str, turns: Sequence[Turn]) -> list[tuple[Suggestion, ...]] | None:
         """What one scorer says about each prepared turn, unless it takes them only one by one."""
@@ -102,7 +108,7 @@ class Scorers:
         if not isinstance(scorer, BatchScorer):
             return None
         with self._blaming(name):
-            answers = [tuple(answer) for answer in scorer.suggest_many(turns)]
+            answers = [_listed(answer) for answer in scorer.suggest_many(turns)]
         if len(answers) != len(turns):
             raise scorer_error(name, f"gave {len(answers)} answers for {len(turns)} turns")
         return answers

@@ -300,3 +300,12 @@ def test_a_terminal_gets_a_bar(cli, noisy, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     shown = cli("eval", "yarbus", noisy)
     assert (shown.stdout, "/60" in shown.stderr, plain.stderr) == (plain.stdout, True, "")
+
+
+def test_a_tracker_of_words_says_when_there_are_none(cli, tmp_path):
+    data = tmp_path / "acts.yaml"
+    turn = "{user: inform(food = thai), label: {goal: {food: thai}}}"
+    data.write_text(f"ontology: restaurants\ndialogs:\n  - turns: [{turn}]\n")
+    assert "has none and left every belief empty [no-input]" in cli("eval", "fuzzy", data).stderr
+    data.write_text(data.read_text().replace("{user:", "{words: hello, user:"))
+    assert "no-input" not in cli("eval", "fuzzy", data).stderr

@@ -176,3 +176,21 @@ def test_a_file_saved_on_windows_gets_the_same_numbers(cli, shop):
     for name in ("windows", "chances"):
         fitted(cli, f"{name}.rules", "few.jsonl", "--only", "trust", output=f"{name}-out.rules")
     assert Path("windows-out.rules").read_text() == Path("chances-out.rules").read_text()
+
+
+def test_dialogs_that_the_tracker_cannot_read_are_refused(cli, shop):
+    turn = "{words: thai, label: {goal: {food: thai}}}"
+    Path("words.yaml").write_text(f"ontology: restaurants\ndialogs:\n  - turns: [{turn}]\n")
+    result = cli("fit", "yarbus", "words.yaml", "-o", "out.rules")
+    assert result.status == 1
+    assert "no dialog has input that this tracker reads" in result.stderr
+    assert not Path("out.rules").exists()
+
+
+def test_it_warns_of_a_result_that_is_worse_on_dev(cli, shop):
+    data = write_drawn("d.jsonl", "./chances.rules", {"trust": 0.3}, 20, 4)
+    for trust, warned in (0.3, False), (1, True):
+        dev = write_drawn("dev.jsonl", "./chances.rules", {"trust": trust}, 20, 4)
+        flags = "--only", "trust", "--set", "trust=0.9", "--dev", dev
+        result = cli("fit", "chances.rules", data, *flags, "-o", "out.rules")
+        assert ("[worse-on-dev]" in result.stderr) == warned

@@ -129,3 +129,18 @@ def test_explain_shows_the_attention(cli, model, tmp_path):
     )
     shown = cli("explain", "attention", data, "--scorer", f"words={model}").stdout
     assert "korean" in shown.partition("attending to")[2].splitlines()[0]
+
+
+@pytest.mark.parametrize("text", ["", "   ", "🍜?!"])
+def test_text_without_a_letter_is_no_answer(model, text):
+    tracker = rulekit.load("attention", "restaurants", scorers={"words": model})
+    turn = rulekit.Turn(system=[rulekit.Act("request", {"area": None})], words=text)
+    assert list(tracker.scorers["words"].suggest(turn)) == []
+
+
+def test_a_slot_that_training_lacked_gets_a_warning(model):
+    slots = [rulekit.Slot("food", ["thai"]), rulekit.Slot("parking", ["free"])]
+    tracker = rulekit.load("attention", rulekit.Ontology(slots), scorers={"words": model})
+    with pytest.warns(rulekit.RulekitWarning, match="'words' was not trained on parking,"):
+        state = tracker.step(tracker.start(), rulekit.Turn(words="i want thai food"))
+    assert state.best() == {"food": "thai"}

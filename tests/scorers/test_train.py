@@ -118,7 +118,10 @@ def test_a_wrong_option_writes_nothing(cli, corpus, tmp_path, options, fault):
 
 @pytest.mark.parametrize(
     ("turn", "fault"),
-    [("words: thai", "nothing to learn"), ("user: bye(), label: {goal: {food: thai}}", "no-words")],
+    [
+        ("words: thai", "this needs labels"),
+        ("user: bye(), label: {goal: {food: thai}}", "no-words"),
+    ],
 )
 def test_data_must_have_words_and_labels(cli, tmp_path, turn, fault):
     (data := tmp_path / "d.yaml").write_text(
@@ -217,3 +220,11 @@ def test_an_unusable_encoder_is_named(cli, corpus, bert, tmp_path, name, edit):
     (copy / name).write_bytes(edit((copy / name).read_bytes()))
     done = cli("train", corpus(10), "--encoder", copy, "--epochs", 1, "-o", tmp_path / "model")
     assert f"cannot use the encoder '{copy}'" in done.stderr
+
+
+def test_one_model_is_not_taken_for_a_folder_of_models(cli, corpus, model):
+    result = cli("train", corpus(80), "--for", "hybrid", "-o", model)
+    assert "this holds one model" in result.stderr
+    assert not (model / "ear").exists()
+    result = cli("eval", "attention", corpus(80), "--models", model)
+    assert f"give --scorer words={model}" in result.stderr

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -102,6 +103,7 @@ class Raises:
     ("scorer", "fault"),
     [
         (Raises(), "raised ZeroDivisionError"),
+        (SimpleNamespace(suggest=lambda turn: None), "returned None, not a list"),
         (object(), "is .* no method suggest"),
         (Fixed(("food", "thai", 1)), "returned .* not a Suggestion"),
         (Fixed(Suggestion("food", "thai", math.nan)), "gave food = thai the probability nan"),

@@ -136,7 +136,8 @@ class Conversation:
         elif _NOTATION.match(line):
             self._notation(f"user: {line}")
         elif self._rules.tracker.reads_words:
-            _tell("(taken as the user's words; an act has parentheses)")
+            if not any(turn.words for turn in self._turns):
+                _tell("(taken as the user's words; an act has parentheses)")
             self._notation(f"user: {json.dumps(line, ensure_ascii=False)}")
         else:
             word = line.split()[0]

@@ -12,6 +12,7 @@ import typer
 
 from rulekit.cli import corpus_options, options
 from rulekit.cli.tables import print_table
+from rulekit.diagnostics import Diagnostic, Place, error
 from rulekit.evaluation.scores import Scores
 from rulekit.formats.atomic import replacing
 from rulekit.formats.corpora import open_corpus
@@ -67,12 +68,26 @@ def command(
             progress(f"scoring {corpus.name}")
             samples[part] = read_sample(tracker, corpus, corpus_options.feed(input), part == "data")
             before[part] = samples[part].scores(tracker)
+            corpus_options.report_notices(before[part].notices)
+            if before[part].notices.counts["no-input"] == len(samples[part].cases):
+                message = "no dialog has input that this tracker reads"
+                raise error("no-input", message, Place(str(corpus.path)))
         result = fit(tracker, samples["data"], roles, min_dialogs, progress)
         progress("scoring the result")
         after = {part: sample.scores(result.tracker) for part, sample in samples.items()}
         file.write(fitted_text(result.tracker, output))
     (_print_json if as_json else _print_tables)(tracker, result, before, after)
+    if dev and _loss(after["dev"]) > _loss(before["dev"]):
+        message = "the fitted numbers have a higher log loss here than the old ones"
+        hint = "fit on more dialogs, or fewer parameters with --only"
+        print(Diagnostic("worse-on-dev", message, Place(dev), hint, "warning"), file=sys.stderr)
     print(f"wrote {output}", file=sys.stderr)
+    if tracker.program.tests:
+        print(f"its tests may expect the old numbers: rulekit test {output}", file=sys.stderr)
+
+
+def _loss(scores: Scores) -> float:
+    return sum(scores.figures(track)["log_loss"] for track in scores.tracks)
 
 
 @contextmanager

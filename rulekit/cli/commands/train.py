@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import attrs
 import typer
 
 from rulekit.cli import options
 from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.explain.parts import counted
 from rulekit.formats.corpora import open_corpus
 from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers.kinds import LEARNERS, learner_of
@@ -143,9 +144,12 @@ def command(
         raise error("bad-option", "--text and --vectors serve only --preset paper")
 
     # These need the extra, which `_jobs` has found to be there.
-    from rulekit.scorers.folder import check_replaceable, write_model
+    from rulekit.scorers.folder import INDEX, check_replaceable, write_model
     from rulekit.scorers.training import train
 
+    if for_ and (output / INDEX).exists():
+        message = "this holds one model, and --for writes a folder for each scorer"
+        raise error("output-exists", message, Place(str(output)), "name a new folder")
     for job in jobs:
         check_replaceable(job.folder)
     dialogs = list(corpus.dialogs())
@@ -175,10 +179,14 @@ def command(
     for job, model in zip(jobs, models, strict=True):  # Only now, so that a stop changes none.
         write_model(job.folder, model)
 
-    of = "simulated dialogs" if models[0].simulated else "dialogs"
-    line = "{folder}: {kind}, trained on {turns:,} turns of {dialogs:,} " + of
     report = {"format": "rulekit-train", "version": 1, "models": summary}
-    print(json.dumps(report) if as_json else "\n".join(map(line.format_map, summary)))
+    print(json.dumps(report) if as_json else "\n".join(map(_line, summary)))
+
+
+def _line(model: dict[str, Any]) -> str:
+    dialogs = counted(model["dialogs"], "simulated dialog" if model["simulated"] else "dialog")
+    turns = counted(model["turns"], "turn")
+    return f"{model['folder']}: {model['kind']}, trained on {turns} of {dialogs}"
 
 
 @contextmanager

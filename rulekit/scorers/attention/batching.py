@@ -11,6 +11,7 @@ from torch import nn
 
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.torch_runs import one_thread
+from rulekit.scorers.words import has_words
 
 DECIMALS: Final = 8
 """Results are computed in double precision and rounded, which hides the order of summing."""
@@ -74,7 +75,7 @@ class NetworkScorer(ABC, Generic[Read]):
 
     def suggest_many(self, turns: Sequence[Turn]) -> Sequence[Iterable[Suggestion]]:
         """What `suggest` gives for each turn. A turn without words gets no suggestion."""
-        read = {n: self._read(turn) for n, turn in enumerate(turns) if turn.words}
+        read = {n: self._read(turn) for n, turn in enumerate(turns) if has_words(turn)}
         found: dict[int, list[Suggestion]] = {}
         with one_thread(), torch.inference_mode():
             for numbers in _groups({n: len(turn.words) for n, turn in read.items() if turn.words}):

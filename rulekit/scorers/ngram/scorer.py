@@ -7,10 +7,9 @@ import msgspec
 import numpy as np
 import torch
 
-from rulekit.diagnostics import error
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
-from rulekit.scorers.learner import Learned
+from rulekit.scorers.learner import Learned, check_slots
 from rulekit.scorers.ngram.features import describer_of
 from rulekit.scorers.ngram.network import Network, batch_of, probabilities, rows_of
 from rulekit.scorers.torch_runs import one_thread, restore
@@ -34,11 +33,8 @@ class NgramScorer:
 
     def __init__(self, learned: Learned, setup: ScorerSetup, cutoff: float) -> None:
         description = msgspec.convert(learned.description, Description)
-        known = description.slots
+        check_slots(known := description.slots, setup)
         self._describer = describer_of(tuple(s for n, s in setup.slots.items() if n in known))
-        if not any(slot.name in setup.ontology.slots for slot in self._describer.slots):
-            message = f"this model knows no slot of the ontology, but only {', '.join(known)}"
-            raise error("wrong-model", message, hint="train one on dialogs of this ontology")
         weights = dict(learned.tensors)
         self._keys, self._cutoff = weights.pop("keys").astype(np.int64), cutoff
         rows = {pair: row for row, pair in enumerate(description.values, 1)}

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from rulekit.diagnostics import error
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.attention import batching
@@ -16,7 +15,7 @@ from rulekit.scorers.attention.default.batches import batch_of, menu_of
 from rulekit.scorers.attention.default.description import TOKEN_TABLE, Description
 from rulekit.scorers.attention.default.features import Features, Reader
 from rulekit.scorers.attention.default.network import ENCODED, Network, probabilities
-from rulekit.scorers.learner import Learned
+from rulekit.scorers.learner import Learned, check_slots
 from rulekit.scorers.torch_runs import restore
 
 _SYSTEM: Final = "(system)"
@@ -42,9 +41,7 @@ class DefaultScorer(batching.NetworkScorer[Features]):
         description = msgspec.convert(learned.description, Description)
         known = description.vocabulary.slots
         slots = {name: slot for name, slot in setup.slots.items() if name in known}
-        if not slots.keys() & setup.ontology.slots.keys():
-            message = f"this model knows no slot of the ontology, but only {', '.join(known)}"
-            raise error("wrong-model", message, hint="train one on dialogs of this ontology")
+        check_slots(known, setup)
         self._cutoff, self._temperature = cutoff, description.temperature
         self._reader = Reader(description.vocabulary, slots)
         self._network = _network(description, dict(learned.tensors))

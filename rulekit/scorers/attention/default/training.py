@@ -101,7 +101,9 @@ def train(lesson: Lesson, epochs: int | None, encoder: str | None) -> Learned:
     judge = (lambda: calibrated()[0]) if dev else None
     training.run(items, epochs - last, lesson.part(0, 1 - last / epochs), judge)
     temperature = calibrated()[1]
-    training.run(items + dev, last, lesson.part(1 - last / epochs, 1, "with all turns, "))
+    training.run(
+        items + dev, last, lesson.part(1 - last / epochs, 1, "then with the held-out turns too, ")
+    )
 
     tensors = tensors_of(training.mean)
     if pretrained:

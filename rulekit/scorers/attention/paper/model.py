@@ -20,7 +20,7 @@ from rulekit.scorers.attention.bilstm import BiLSTM
 from rulekit.scorers.attention.epochs import Training
 from rulekit.scorers.attention.paper import word2vec
 from rulekit.scorers.attention.paper.terms import kept_words, name_terms, term
-from rulekit.scorers.learner import Learned, Lesson
+from rulekit.scorers.learner import Learned, Lesson, check_slots
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import restore, tensors_of
 from rulekit.scorers.values import values_of
@@ -137,7 +137,9 @@ def _word_vectors(lesson: Lesson, slots: Sequence[Slot]) -> word2vec.Vectors:
     hints = _hints(slots)
     sentences = [list(map(term, kept_words(text, hints))) for text in dict.fromkeys(texts)]
     sentences += ([word] for word in hints)
-    return word2vec.learn(sentences, lambda share: lesson.progress(share / 2, "word vectors"))
+    return word2vec.learn(
+        sentences, lambda done: lesson.progress(done / 2, f"word vectors, {done:.0%}")
+    )
 
 
 def train(lesson: Lesson, epochs: int | None) -> Learned:
@@ -165,6 +167,7 @@ class PaperScorer(batching.NetworkScorer[_Sentence]):
 
     def __init__(self, learned: Learned, setup: ScorerSetup) -> None:
         description = msgspec.convert(learned.description, _Description)
+        check_slots(description.slots, setup)
         tensors = dict(learned.tensors)
         vectors = word2vec.Vectors(description.terms, tensors.pop("vectors").astype(np.float32))
         slots = [setup.slots.get(name) or Slot(name, dontcare=False) for name in description.slots]
