@@ -47,7 +47,7 @@ def test_it_reads_the_systems_acts(model):
 def test_a_new_value_needs_no_training(model, corpus):
     slots = dict(open_corpus(corpus(10)).ontology.slots)
     slots["food"] = attrs.evolve(slots["food"], values=[*slots["food"].values, "uzbek"])
-    tracker = load(model, ontology=Ontology([*slots.values(), Slot("parking", ["free"])]))
+    tracker = load(model, ontology=Ontology(slots.values()))
     assert after(tracker, "i would like uzbek food").best() == {"food": "uzbek"}
 
 
@@ -139,8 +139,8 @@ def test_text_without_a_letter_is_no_answer(model, text):
 
 
 def test_a_slot_that_training_lacked_gets_a_warning(model):
-    slots = [rulekit.Slot("food", ["thai"]), rulekit.Slot("parking", ["free"])]
-    tracker = rulekit.load("attention", rulekit.Ontology(slots), scorers={"words": model})
+    slots = [Slot("food", ["thai"]), Slot("parking", ["free"])]
+    tracker = load(model, ontology=Ontology(slots))
     with pytest.warns(rulekit.RulekitWarning, match="'words' was not trained on parking,"):
-        state = tracker.step(tracker.start(), rulekit.Turn(words="i want thai food"))
+        state = after(tracker, "i want thai food")
     assert state.best() == {"food": "thai"}

@@ -103,7 +103,6 @@ class Raises:
     ("scorer", "fault"),
     [
         (Raises(), "raised ZeroDivisionError"),
-        (SimpleNamespace(suggest=lambda turn: None), "returned None, not a list"),
         (object(), "is .* no method suggest"),
         (Fixed(("food", "thai", 1)), "returned .* not a Suggestion"),
         (Fixed(Suggestion("food", "thai", math.nan)), "gave food = thai the probability nan"),
@@ -119,4 +118,10 @@ class Raises:
 def test_a_fault_names_the_scorer(rules, scorer, fault):
     tracker = rulekit.load(rules, scorers={"words": scorer})
     with pytest.raises(RulekitError, match=f"scorer 'words' {fault}"):
+        tracker.step(tracker.start(), TURN)
+
+
+def test_an_answer_must_be_a_list(rules):
+    tracker = rulekit.load(rules, scorers={"words": SimpleNamespace(suggest=lambda turn: None)})
+    with pytest.raises(RulekitError, match="scorer 'words': it returned None, not a list"):
         tracker.step(tracker.start(), TURN)
