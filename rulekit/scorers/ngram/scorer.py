@@ -33,7 +33,8 @@ class NgramScorer:
 
     def __init__(self, learned: Learned, setup: ScorerSetup, cutoff: float) -> None:
         description = msgspec.convert(learned.description, Description)
-        check_slots(known := description.slots, setup)
+        known = description.slots
+        check_slots(known, setup)
         self._describer = describer_of(tuple(s for n, s in setup.slots.items() if n in known))
         weights = dict(learned.tensors)
         self._keys, self._cutoff = weights.pop("keys").astype(np.int64), cutoff
