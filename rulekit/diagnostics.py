@@ -1,5 +1,6 @@
 """Errors and warnings, each with a stable code, a place and a hint."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Literal, Self
 
@@ -90,6 +91,12 @@ class RulekitWarning(UserWarning):
 def error(code: str, message: str, place: Place = NOWHERE, hint: str | None = None) -> RulekitError:
     """An error of one diagnostic, ready to raise."""
     return RulekitError(Diagnostic(code, message, place, hint))
+
+
+def warn(doubt: Diagnostic, stacklevel: int = 1) -> None:
+    """Tell of it as a warning, whatever its severity. `stacklevel` is as for `warnings.warn`."""
+    text = str(attrs.evolve(doubt, severity="warning"))
+    warnings.warn(text, RulekitWarning, stacklevel=stacklevel + 1)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:

@@ -1,6 +1,5 @@
 """Makes turns of a parser's output, through a mapping file."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -10,7 +9,7 @@ import attrs
 
 from rulekit.adapters import lex, rasa
 from rulekit.adapters.mapping import ActMapping, read_mapping
-from rulekit.diagnostics import Diagnostic, RulekitWarning, error
+from rulekit.diagnostics import Diagnostic, error, warn
 from rulekit.formats.checks import checked_acts, checked_n_best
 from rulekit.formats.turn_json import acts_of
 from rulekit.model.act import Act
@@ -55,8 +54,7 @@ class Adapter:
     def _warn_of_slots(self, tracker: Tracker) -> None:
         for slot, place in self._mapping.places.items():
             if doubt := tracker.vocabulary.doubt(slot):
-                warning = Diagnostic("unknown-slot", doubt[0], place, doubt[1], "warning")
-                warnings.warn(str(warning), RulekitWarning, stacklevel=3)
+                warn(Diagnostic("unknown-slot", doubt[0], place, doubt[1]), stacklevel=3)
 
     def from_rasa(self, parse: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
         """The turn in Rasa's parse result. `system` is what the bot said just before."""

@@ -11,6 +11,7 @@ import typer
 from rulekit.cli.tables import print_table
 from rulekit.evaluation.scores import Scores
 from rulekit.formats.atomic import replacing
+from rulekit.phrases import counted_dialogs
 
 Csv = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Also write the official table.")
@@ -54,9 +55,7 @@ def print_scores(scores: Scores, as_json: bool, note: str = "") -> None:
     if as_json:
         print(json.dumps(scores.as_data(), indent=2))
         return
-    dialogs = (
-        f"{scores.dialogs:,} {'simulated ' * scores.simulated}dialog{'s' * (scores.dialogs != 1)}"
-    )
+    dialogs = counted_dialogs(scores.dialogs, scores.simulated)
     facts = dialogs, note and f"tracked {note}", f"scored {_PROTOCOLS[scores.protocol]}"
     print(f"{scores.dataset}: {', '.join(filter(None, facts))}")
     print_table(["track", *_FIGURES.values(), "turns", "mistakes"], _rows(scores))

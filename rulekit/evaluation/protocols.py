@@ -1,13 +1,12 @@
 """What each corpus's field scores, and when it counts two values as the same."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import attrs
 
-from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, error
+from rulekit.diagnostics import Diagnostic, Place, error, warn
 from rulekit.evaluation import challenge
 from rulekit.evaluation.challenge_labels import turn_truths
 from rulekit.evaluation.grading import Target, grade
@@ -58,8 +57,7 @@ class Protocol:
         for name, layout in layouts.items():
             if fold(name) in SCORED_TRACKS and not _is_scored(layout):
                 message = f"track '{name} {layout.kind}' is not scored"
-                doubt = Diagnostic("not-scored", message, hint=hint, severity="warning")
-                warnings.warn(str(doubt), RulekitWarning, stacklevel=1)
+                warn(Diagnostic("not-scored", message, hint=hint))
 
     def judge(self, dialog: Dialog, states: Sequence[State]) -> list[Verdict]:
         """The verdict on each scored item. The dialog is as read, whatever the tracker was fed."""

@@ -1,7 +1,6 @@
 """Reads an experiment from its YAML file."""
 
 import math
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +12,9 @@ from rulekit.diagnostics import (
     Diagnostic,
     Place,
     RulekitError,
-    RulekitWarning,
     did_you_mean,
     error,
+    warn,
 )
 from rulekit.evaluation.feed import Parses
 from rulekit.experiments.plan import (
@@ -212,9 +211,7 @@ def _dataset(node: Node, folder: Path, ontology: str | None) -> Dataset | None:
         missing = Diagnostic(first.code, f"there is no data '{given}'", given.place, first.hint)
         if not optional:
             raise RulekitError(missing) from None
-        skipped = f"'{given}' is not here, so it is skipped"
-        warning = attrs.evolve(missing, message=skipped, severity="warning")
-        warnings.warn(str(warning), RulekitWarning, stacklevel=1)
+        warn(attrs.evolve(missing, message=f"'{given}' is not here, so it is skipped"))
         return None
     slu = _text(fields, "slu")
     with _at(fields.place):

@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
-from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning, warn
 from rulekit.evaluation.executors import HERE, Executor
 from rulekit.evaluation.protocols import Protocol, labels_of, protocol_of
 from rulekit.evaluation.scoring import nothing_scored
@@ -22,10 +22,6 @@ from rulekit.tracker.tracker import Tracker, build
 from rulekit.version import __version__
 
 FEW_DIALOGS = 30
-
-
-def _warn(message: object) -> None:
-    warnings.warn(str(message), RulekitWarning, stacklevel=1)
 
 
 def _trial(studies: Sequence[Study], dataset: Dataset) -> Trial:
@@ -144,10 +140,11 @@ def _report_doubts(experiment: Experiment, data: Data, ledgers: Sequence[Ledger]
     notices = [ledger.scores.notices for ledger in ledgers]
     for code in sorted({code for one in notices for code in one.counts}):
         most = max(range(len(notices)), key=lambda at: notices[at].counts[code])
-        _warn("\n".join([f"{names[most]} on {data.name}:", *notices[most].warnings(code)]))
+        lines = [f"{names[most]} on {data.name}:", *notices[most].warnings(code)]
+        warnings.warn("\n".join(lines), RulekitWarning, stacklevel=1)
     if data.dialogs < FEW_DIALOGS:
         message = f"with under {FEW_DIALOGS} dialogs, intervals are narrower than they should be"
-        _warn(Diagnostic("few-dialogs", message, Place(data.path), severity="warning"))
+        warn(Diagnostic("few-dialogs", message, Place(data.path)))
 
 
 def run_experiment(

@@ -2,14 +2,11 @@
 
 import os
 import re
-import warnings
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-import attrs
-
-from rulekit.diagnostics import Place, RulekitWarning, error, missing_extra
+from rulekit.diagnostics import Place, error, missing_extra, warn
 from rulekit.experiments.results import Results
 from rulekit.experiments.tables import as_csv, as_markdown, blocks
 from rulekit.formats.atomic import replacing
@@ -48,7 +45,7 @@ def save(results: Results, path: Path) -> list[Path]:
 def _save_plots(results: Results, folder: Path) -> list[Path]:
     if find_spec("matplotlib") is None:
         (missing,) = missing_extra("drawing the plots", "plot").diagnostics
-        warnings.warn(str(attrs.evolve(missing, severity="warning")), RulekitWarning, stacklevel=1)
+        warn(missing)
         return []
     from rulekit.experiments.plots import draw
 

@@ -23,6 +23,7 @@ from rulekit.experiments.results import (
     StudyResult,
 )
 from rulekit.model.act import spell
+from rulekit.phrases import counted_dialogs
 
 NO_RULE = "(update, pruning or scorer)"
 
@@ -47,9 +48,7 @@ class Block(NamedTuple):
     def caption(self) -> str:
         """What was scored."""
         data = self.data
-        dialogs = (
-            f"{data.dialogs:,} {'simulated ' * data.simulated}dialog{'s' * (data.dialogs != 1)}"
-        )
+        dialogs = counted_dialogs(data.dialogs, data.simulated)
         notes = {input_note(run.input, data.protocol) for run in self.runs}
         fed = min(notes) if len(notes) == 1 else ""
         facts = dialogs, data.slu and f"hypotheses from {data.slu}", fed

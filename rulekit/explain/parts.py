@@ -22,11 +22,6 @@ def figure(number: float) -> str:
     return f"{number:.3f}".rstrip("0").rstrip(".")
 
 
-def counted(count: int, one: str, several: str | None = None) -> str:
-    """`1 part`, `2 parts`."""
-    return f"{count:,} {one if count == 1 else several or one + 's'}"
-
-
 def data_of(result: Any) -> dict[str, Any]:
     """A result as the lists and dicts that JSON would give back."""
 

@@ -1,6 +1,5 @@
 """Fits a tracker's parameters: each by gradient if it has one, and otherwise by search."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from importlib.util import find_spec
 
@@ -9,10 +8,10 @@ import attrs
 from rulekit.diagnostics import (
     Diagnostic,
     Place,
-    RulekitWarning,
     did_you_mean,
     error,
     missing_extra,
+    warn,
 )
 from rulekit.fitting.roles import Role, roles_of
 from rulekit.fitting.sample import Progress, Sample
@@ -119,5 +118,4 @@ def _warn_of(tracker: Tracker, name: str, dialogs: int, needed: int) -> None:
         f"to which it makes a difference, and there are {dialogs}"
     )
     place = tracker.program.parameters[name].place
-    warning = Diagnostic("barely-exercised", message, place, severity="warning")
-    warnings.warn(str(warning), RulekitWarning, stacklevel=3)
+    warn(Diagnostic("barely-exercised", message, place))

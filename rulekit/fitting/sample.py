@@ -1,6 +1,5 @@
 """Holds labelled dialogs in memory, with all that is the same for any values of the parameters."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import attrs
 
 from rulekit import evaluation
-from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, warn
 from rulekit.evaluation import Feed, Scores, protocol_of, tally
 from rulekit.evaluation.notices import notices_in
 from rulekit.evaluation.scores import Tally
@@ -96,8 +95,7 @@ def read_sample(tracker: Tracker, corpus: Corpus, feed: Feed, out_of_fold: bool)
     for name in sorted(seen):
         message = f"scorer '{name}' was trained on these dialogs, so the fit will trust it too much"
         hint = "train it with --folds 5, or fit on other dialogs"
-        warning = Diagnostic("seen-in-training", message, Place(str(corpus.path)), hint, "warning")
-        warnings.warn(str(warning), RulekitWarning, stacklevel=2)
+        warn(Diagnostic("seen-in-training", message, Place(str(corpus.path)), hint))
     return sample
 
 

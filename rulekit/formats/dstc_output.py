@@ -1,6 +1,5 @@
 """Writes and reads the tracker output of DSTC2 and DSTC3."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
@@ -11,7 +10,7 @@ import attrs
 import msgspec
 from msgspec import Raw, Struct
 
-from rulekit.diagnostics import NOWHERE, Diagnostic, Place, RulekitWarning, error
+from rulekit.diagnostics import NOWHERE, Diagnostic, Place, error, warn
 from rulekit.formats.checks import each_turn
 from rulekit.formats.json_text import decode
 from rulekit.formats.output_files import Session, read_whole, write_sessions
@@ -149,8 +148,7 @@ def _sessions(sessions: Iterable[_RawSession], file: str) -> Iterator[Session[Ou
                 doubts.setdefault(doubt, attrs.evolve(place, turn=number))
         yield Session(place, list(turns))
     for doubt, place in doubts.items():
-        warning = Diagnostic("bad-score", f"here and maybe later, {doubt}", place, None, "warning")
-        warnings.warn(str(warning), RulekitWarning, stacklevel=1)
+        warn(Diagnostic("bad-score", f"here and maybe later, {doubt}", place))
 
 
 def _doubts(turn: OutputTurn) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Opens a corpus that is one JSON file, zipped or not, and tells its format by its content."""
 
-import warnings
 import zipfile
 import zlib
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Raw
 
 from rulekit import limits
-from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, did_you_mean, error
+from rulekit.diagnostics import Diagnostic, Place, did_you_mean, error, warn
 from rulekit.formats import convlab, multiwoz, sgd, woz
 from rulekit.formats.corpus import Corpus
 from rulekit.formats.json_text import decode
@@ -102,8 +101,7 @@ def open_sgd(path: Path, name: str, files: list[Path]) -> Corpus:
     ontology = read_ontology(schema) if schema.is_file() else None
     if ontology is None:
         message = "there is no schema.json beside the dialogs, so they need --ontology"
-        doubt = Diagnostic("no-ontology", message, Place(str(path)), severity="warning")
-        warnings.warn(str(doubt), RulekitWarning, stacklevel=2)
+        warn(Diagnostic("no-ontology", message, Place(str(path))))
     pieces = [str(file.resolve()) for file in files]
     return Corpus(name, path, "sgd", ontology, pieces, sgd.read_dialogs, counted=False)
 

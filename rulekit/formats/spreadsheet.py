@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike, fspath
@@ -13,7 +12,7 @@ from typing import NamedTuple
 import attrs
 
 from rulekit import limits
-from rulekit.diagnostics import Diagnostic, Place, RulekitError, RulekitWarning, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, error, warn
 from rulekit.formats.ontology_checks import Spellings
 from rulekit.formats.text import read_text
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
@@ -42,8 +41,7 @@ class _Row(NamedTuple):
 
 
 def _warn(message: str, place: Place) -> None:
-    doubt = Diagnostic("doubtful-csv", message, place, severity="warning")
-    warnings.warn(str(doubt), RulekitWarning, stacklevel=2)
+    warn(Diagnostic("doubtful-csv", message, place))
 
 
 def _separator(text: str) -> str:

@@ -1,7 +1,6 @@
 """What a kind of scorer is given to learn from, and what it must give back."""
 
 import random
-import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Protocol, TypeVar, runtime_checkable
@@ -11,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.diagnostics import Diagnostic, Place, RulekitWarning, did_you_mean, error
+from rulekit.diagnostics import Diagnostic, Place, did_you_mean, error, warn
 from rulekit.model.scorer import BatchScorer, ScorerSetup
 from rulekit.scorers.targets import Example
 from rulekit.scorers.values import values_of
@@ -57,8 +56,7 @@ def check_slots(known: Collection[str], setup: ScorerSetup) -> None:
     if lacking:
         message = f"scorer '{setup.name}' was not trained on {', '.join(lacking)}, and ignores "
         message += "it" if len(lacking) == 1 else "them"
-        doubt = Diagnostic("untrained-slot", message, Place(str(setup.model)), hint, "warning")
-        warnings.warn(str(doubt), RulekitWarning, stacklevel=1)
+        warn(Diagnostic("untrained-slot", message, Place(str(setup.model)), hint))
 
 
 def _silence(share: float, note: str) -> None:

@@ -1,10 +1,9 @@
 """Loads the tracker under test, with an ontology made from its tests where it has no other."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 
-from rulekit.diagnostics import RulekitWarning
+from rulekit.diagnostics import warn
 from rulekit.language import syntax
 from rulekit.language.checks import ontology_warnings
 from rulekit.language.program import Program, Source
@@ -23,7 +22,7 @@ def load_subject(
     program = load_program(rules)
     found = declared_ontology(program) if ontology is None else find_ontology(ontology)
     for warning in ontology_warnings(program, found) if found else ():
-        warnings.warn(str(warning), RulekitWarning, stacklevel=2)
+        warn(warning)
     return Tracker(program, found or mentioned_ontology(program), settings or Settings())
 
 

@@ -1,6 +1,5 @@
 """The tracker that a program holds: `load` it once, then `step` it every turn."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import attrs
 
 from rulekit import limits
-from rulekit.diagnostics import Place, RulekitError, RulekitWarning, error
+from rulekit.diagnostics import Place, RulekitError, error, warn
 from rulekit.engine.compiler import compile_program
 from rulekit.engine.engine import Engine
 from rulekit.language.checks import ontology_warnings
@@ -171,7 +170,7 @@ def build(
         ontology = Ontology(())
     tracker = Tracker(program, ontology, settings)
     for warning in ontology_warnings(program, ontology):
-        warnings.warn(str(warning), RulekitWarning, stacklevel=3)
+        warn(warning, stacklevel=3)
     return tracker
 
 

@@ -11,6 +11,7 @@ from rulekit.cli.rule_files import with_folders_opened
 from rulekit.diagnostics import Diagnostic
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
+from rulekit.phrases import counted
 from rulekit.tracker.review import review
 from rulekit.tracker.sources import find_ontology
 
@@ -40,9 +41,9 @@ def command(
         for diagnostic in found:
             print(diagnostic, end="\n\n", file=sys.stderr)
         warnings = len(found) - errors
-        counts = f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
-        verdict = counts if errors else _count(warnings, "warning") if warnings else "ok"
-        print(f"{rules[0] if len(rules) == 1 else _count(len(rules), 'file')}: {verdict}")
+        counts = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+        verdict = counts if errors else counted(warnings, "warning") if warnings else "ok"
+        print(f"{rules[0] if len(rules) == 1 else counted(len(rules), 'file')}: {verdict}")
     if errors:
         raise typer.Exit(1)
 
@@ -58,10 +59,6 @@ def _sample(data: str) -> tuple[list[Turn], Ontology | None]:
             firsts.update({("system", act.name): turn for act in turn.system})
             firsts.update({("user", act.name): turn for guess in turn.user for act in guess.acts})
     return list(firsts.values()), corpus.ontology
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _row(found: Diagnostic) -> dict[str, object]:

@@ -8,6 +8,7 @@ import typer
 
 from rulekit.cli import corpus_options, options
 from rulekit.formats.inputs import Input
+from rulekit.phrases import counted
 from rulekit.tracker.settings import Settings
 
 
@@ -35,7 +36,6 @@ def command(
 ) -> None:
     """Write one offline page: scores, mistakes, what each rule did, and every turn explained."""
     from rulekit.cli.progress import over_dialogs
-    from rulekit.explain.parts import counted
     from rulekit.formats.corpora import open_corpus
     from rulekit.report.page import write_report
     from rulekit.tracker.tracker import build

@@ -10,6 +10,7 @@ import typer
 from rulekit.cli.progress import progress
 from rulekit.diagnostics import Place, error
 from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.phrases import counted_dialogs
 from rulekit.simulate import read_templates, simulate
 from rulekit.simulate.dialogs import CHANGE_RATE, ERROR_RATE
 from rulekit.tracker.sources import find_ontology, is_path
@@ -65,4 +66,4 @@ def command(
         source = Path(ontology).parent.resolve() / Path(ontology).name
         ontology = Path(os.path.relpath(source, output.parent.resolve())).as_posix()
     write_dialogs(output, progress(made, dialogs, output.name), ontology)
-    print(f"{output}: {dialogs:,} simulated dialog{'s' * (dialogs != 1)}")
+    print(f"{output}: {counted_dialogs(dialogs, simulated=True)}")

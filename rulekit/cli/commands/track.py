@@ -11,6 +11,7 @@ from rulekit.cli.progress import over_dialogs
 from rulekit.evaluation.tracking import write_output
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.inputs import Input
+from rulekit.phrases import counted, counted_dialogs
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
@@ -42,6 +43,5 @@ def command(
     feed, executor = corpus_options.feed(input, slu), corpus_options.executor(jobs, scheduler)
     written = write_output(tracker, corpus, output, feed, executor, over_dialogs)
     corpus_options.report_notices(written.notices)
-    dialogs = f"{'simulated ' * written.simulated}dialog{'s' * (written.dialogs != 1)}"
-    turns = f"{written.turns:,} turn{'s' * (written.turns != 1)}"
-    print(f"wrote {turns} of {written.dialogs:,} {dialogs} to {output}", file=sys.stderr)
+    dialogs = counted_dialogs(written.dialogs, written.simulated)
+    print(f"wrote {counted(written.turns, 'turn')} of {dialogs} to {output}", file=sys.stderr)

@@ -12,9 +12,9 @@ import typer
 
 from rulekit.cli import options
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.explain.parts import counted
 from rulekit.formats.corpora import open_corpus
 from rulekit.model.scorer import ScorerSetup
+from rulekit.phrases import counted, counted_dialogs
 from rulekit.scorers.kinds import LEARNERS, learner_of
 from rulekit.scorers.learner import Lesson, parse_options
 from rulekit.scorers.targets import examples
@@ -184,7 +184,7 @@ def command(
 
 
 def _line(model: dict[str, Any]) -> str:
-    dialogs = counted(model["dialogs"], "simulated dialog" if model["simulated"] else "dialog")
+    dialogs = counted_dialogs(model["dialogs"], model["simulated"])
     turns = counted(model["turns"], "turn")
     return f"{model['folder']}: {model['kind']}, trained on {turns} of {dialogs}"
 

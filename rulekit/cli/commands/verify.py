@@ -8,6 +8,7 @@ import typer
 
 from rulekit import limits
 from rulekit.cli import options
+from rulekit.phrases import counted
 
 if TYPE_CHECKING:
     from rulekit.testing.verify import Verdict
@@ -77,4 +78,4 @@ def _spell(verdict: "Verdict") -> str:
         return f"failed   {verdict.title}\n{reasons}\n\n{verdict.test}\n"
     if not verdict.cases:
         return f"skipped  {verdict.title} (no slots and values meet its conditions)"
-    return f"passed   {verdict.title} ({verdict.cases} case{'s' * (verdict.cases != 1)})"
+    return f"passed   {verdict.title} ({counted(verdict.cases, 'case')})"

@@ -6,6 +6,7 @@ from rulekit.language.checks.sites import behaviour, every
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 from rulekit.model.ontology import Ontology
+from rulekit.phrases import counted
 
 BUILT_IN = {"domain": 2, "allows": 2, "many": 1}
 
@@ -20,7 +21,7 @@ def arities(program: Program) -> dict[str, int]:
 def check_arity(call: syntax.Holds | syntax.Fact, arity: int, findings: Findings) -> None:
     """Report a call or a row that has another number of arguments."""
     if len(call.arguments) != arity:
-        takes = f"{arity} argument{'s' * (arity != 1)}"
+        takes = counted(arity, "argument")
         message = f"'{call.name}' takes {takes}, not {len(call.arguments)}"
         hint = f"write {call.name}({', '.join('…' * arity)})"
         findings.error("wrong-arity", message, call.place, hint, call.name)
