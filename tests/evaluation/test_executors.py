@@ -23,6 +23,7 @@ from rulekit.formats.dialog_lines import write_dialogs
 from rulekit.tracker.tracker import build
 from tests.conftest import Result
 from tests.evaluation.made_up import act, dstc2, write
+from tests.waiting import eventually
 
 
 @attrs.frozen
@@ -43,6 +44,20 @@ class WhoDid:
                 self.once.write_text(str(os.getpid()))
             os.kill(os.getpid(), signal.SIGKILL)
         return dialog.id, os.getpid()
+
+
+@attrs.frozen
+class Meeting:
+    """Gives the process that had each dialog, and gets nowhere until two are at work at once."""
+
+    folder: Path
+    labels: bool = False
+    words: bool = False
+
+    def __call__(self, dialog):
+        (self.folder / str(os.getpid())).touch()
+        eventually(lambda: len(list(self.folder.iterdir())) > 1)
+        return os.getpid()
 
 
 IDS = [f"call-{n}" for n in range(60)]
@@ -144,6 +159,11 @@ def test_a_cluster_gives_the_first_error(cli, tmp_path, cluster, monkeypatch):
     assert "dialog b, turn 1: error" in there.stderr
 
 
+def test_workers_share_the_work(noisy, tmp_path, cluster):
+    results = Cluster(cluster.scheduler_address).run(Meeting(tmp_path), open_corpus(noisy))
+    assert len(set(results) - {os.getpid()}) == 2
+
+
 def test_a_worker_may_die_in_the_middle(noisy, tmp_path, cluster):
     job = WhoDid(0.01, "call-40", tmp_path / "killed")
     ids, workers = zip(
@@ -152,7 +172,6 @@ def test_a_worker_may_die_in_the_middle(noisy, tmp_path, cluster):
     assert list(ids) == IDS
     assert workers[40] != int(job.once.read_text())
     assert os.getpid() not in workers
-    assert len(set(workers)) > 1
 
 
 def test_a_scheduler_that_does_not_answer(noisy):

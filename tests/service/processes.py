@@ -7,20 +7,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 import redis
 
-
-def eventually(probe, patience=120):
-    """What `probe` gives, once that is true. The patience is for a machine that is very busy."""
-    end = time.monotonic() + patience
-    while not (result := probe()):
-        assert time.monotonic() < end, f"{probe} never came true"
-        time.sleep(0.05)
-    return result
+from tests.waiting import eventually
 
 
 def reserve_port():

@@ -17,7 +17,8 @@ import msgspec
 
 from rulekit.formats.corpora import open_corpus
 from rulekit.formats.turn_json import TurnShape
-from tests.service.processes import eventually, exchange
+from tests.service.processes import exchange
+from tests.waiting import eventually
 
 
 def posted_turns(data):

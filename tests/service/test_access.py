@@ -3,7 +3,8 @@
 import pytest
 
 from rulekit.service.guard import is_loopback
-from tests.service.processes import Server, eventually
+from tests.service.processes import Server
+from tests.waiting import eventually
 
 SERVE = ["serve", "yarbus", "--ontology", "restaurants", "--port", "0"]
 

@@ -8,7 +8,8 @@ from rulekit import RulekitError
 from rulekit.service.edition import Recipe
 from rulekit.service.reloading import Reloader
 from rulekit.tracker.settings import Settings
-from tests.service.processes import Server, eventually
+from tests.service.processes import Server
+from tests.waiting import eventually
 
 MAIN = 'language 1 tracker bot ontology "./menu.yaml" use "./part.rules"\n'
 PART = """language 1 tracker part

@@ -4,7 +4,8 @@ import signal
 import sqlite3
 from contextlib import closing
 
-from tests.service.processes import Server, eventually
+from tests.service.processes import Server
+from tests.waiting import eventually
 
 DOWN = (503, "store-down", None)
 

@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.service.processes import Server, eventually
+from tests.service.processes import Server
 from tests.service.replay import Replay, posted_turns, tracked_beliefs
+from tests.waiting import eventually
 
 RULES = "yarbus", "--ontology", "restaurants"
 PAIRS = ["food = thai", "food = turkish", "area = north", "area = south", "pricerange = cheap"]

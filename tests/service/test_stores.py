@@ -13,7 +13,7 @@ from rulekit.service.refusals import Refusal
 from rulekit.service.stores import open_store
 from rulekit.service.stores.records import StoreDown
 from rulekit.tracker.settings import Settings
-from tests.service.processes import eventually
+from tests.waiting import eventually
 
 EDITION = Recipe("yarbus", "restaurants", Settings(), None, None).load()
 
