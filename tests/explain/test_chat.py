@@ -17,6 +17,8 @@ track goal separately over informable
     then support $slot = $value with chance trust
 end"""
 
+SIX_FOODS = "thai", "greek", "korean", "italian", "indian", "chinese"
+
 
 @pytest.fixture
 def chat(cli, monkeypatch, tmp_path):
@@ -177,6 +179,13 @@ def test_words_are_typed_bare_and_the_test_pretends_what_the_scorer_said(chat, c
     result = chat("fuzzy", "some thai food, please", "/save new.rules")
     assert float(course(result, "thai")[0]) > 0.5
     assert "suggests food = thai" in Path("new.rules").read_text()
+    assert "1 passed" in cli("test", "new.rules").stdout
+
+
+def test_a_saved_test_has_short_numbers(chat, cli):
+    picks = (f"pretend words suggests food = {food} at {1 / 6}" for food in SIX_FOODS)
+    chat("fuzzy", *picks, 'user: "any of them"', "/save new.rules")
+    assert re.findall(r"suggests .* at (.*)", Path("new.rules").read_text()) == ["0.1666"] * 6
     assert "1 passed" in cli("test", "new.rules").stdout
 
 

@@ -3,7 +3,10 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from decimal import ROUND_DOWN, Context
 from pathlib import Path
+
+import attrs
 
 from rulekit import limits
 from rulekit.cli.chat.rules import LiveRules
@@ -13,7 +16,7 @@ from rulekit.formats.atomic import replacing
 from rulekit.formats.text import read_text
 from rulekit.language import syntax
 from rulekit.language.program import Source
-from rulekit.model.turn import Turn
+from rulekit.model.turn import Suggestion, Turn
 from rulekit.testing.expectations import Expectation
 from rulekit.testing.runner import Step, run_test, silenced, spell_test
 from rulekit.tracker.settings import Settings
@@ -22,6 +25,8 @@ from rulekit.tracker.tracker import Tracker
 
 _VALUES = 2
 """How many of a slot's likeliest values a test watches."""
+_DIGITS = Context(prec=4, rounding=ROUND_DOWN)
+"""For what scorers said. Rounding down keeps a slot's probabilities from passing 1 together."""
 
 
 def as_test(tracker: Tracker, turns: Sequence[Turn], title: str | None) -> str:
@@ -29,10 +34,24 @@ def as_test(tracker: Tracker, turns: Sequence[Turn], title: str | None) -> str:
     if not turns:
         raise error("no-turns", "there is no dialog yet", hint="type a turn first")
     steps: list[Step] = []
-    for record in replay(tracker, turns):
+    for record in replay(tracker, [_shortened(first.scored()) for first in replay(tracker, turns)]):
         steps += silenced([record.scored()], sorted(tracker.engine.scorers))
         steps += (Expectation.of(line, {}) for line in _expectations(record))
     return spell_test(tracker, title or f"dialog {len(tracker.program.tests) + 1}", steps)
+
+
+def _shortened(turn: Turn) -> Turn:
+    """The turn with its suggestions' numbers cut to a length that people can read."""
+
+    def short(number: float) -> float:
+        return float(_DIGITS.create_decimal(str(number)))
+
+    def shortened(pick: Suggestion) -> Suggestion:
+        reports = {name: short(number) for name, number in pick.reports.items()}
+        return attrs.evolve(pick, probability=short(pick.probability), reports=reports)
+
+    picks = {scorer: tuple(map(shortened, said)) for scorer, said in turn.suggestions.items()}
+    return attrs.evolve(turn, suggestions=picks)
 
 
 def _expectations(record: Record) -> Iterator[syntax.Expect]:
