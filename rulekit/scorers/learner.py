@@ -48,6 +48,9 @@ def parse_options(setup: ScorerSetup, shape: type[Parsed]) -> Parsed:
 def check_slots(known: Collection[str], setup: ScorerSetup) -> None:
     """Refuse a model that knows none of the ontology's slots, and warn of those that it lacks."""
     listed = [name for name, slot in setup.ontology.slots.items() if values_of(slot)]
+    if not listed:
+        message = "no slot of the ontology lists its values, so there is nothing to choose from"
+        raise error("wrong-model", message, hint="list them in the ontology")
     lacking = [name for name in listed if name not in known]
     hint = "train one on dialogs of this ontology"
     if lacking == listed:

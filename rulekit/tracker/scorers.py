@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import attrs
 
-from rulekit.diagnostics import RulekitError, did_you_mean, error
+from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.engine.sources import scorer_error
 from rulekit.language.program import Program
 from rulekit.language.syntax import ScorerLine
@@ -20,6 +21,13 @@ from rulekit.tracker.settings import Settings
 ENTRY_POINTS = "rulekit.scorers"
 
 _registered: dict[str, ScorerKind] = {}
+
+
+class ScorerNotMade(RulekitError):
+    """No fault of the dialog that first needed the scorer, so the error does not name it."""
+
+    def within(self, place: Place) -> Self:
+        return self
 
 
 def register_scorer(kind: str, make: ScorerKind) -> None:
@@ -86,15 +94,21 @@ class Scorers:
 
     def __getitem__(self, name: str) -> Scorer:
         if name not in self.made:
-            bound = self._settings.scorers.get(name)
-            if bound is None or isinstance(bound, str | os.PathLike):
-                make = _find_kind(self._program.scorers[name])
-                with self._blaming(name):
-                    bound = make(self.setup(name))
-            if not isinstance(bound, Scorer):
-                raise scorer_error(name, f"is {bound!r}, which has no method suggest(turn)")
-            self.made[name] = bound
+            try:
+                self.made[name] = self._make(name)
+            except RulekitError as problem:
+                raise ScorerNotMade(*problem.diagnostics) from problem.__cause__
         return self.made[name]
+
+    def _make(self, name: str) -> Scorer:
+        bound = self._settings.scorers.get(name)
+        if bound is None or isinstance(bound, str | os.PathLike):
+            make = _find_kind(self._program.scorers[name])
+            with self._blaming(name):
+                bound = make(self.setup(name))
+        if not isinstance(bound, Scorer):
+            raise scorer_error(name, f"is {bound!r}, which has no method suggest(turn)")
+        return bound
 
     def ask(self, name: str, turn: Turn) -> tuple[Suggestion, ...]:
         """What one scorer says about a prepared turn."""

@@ -119,8 +119,19 @@ def test_the_wrong_model_is_refused(model, paper_model):
         after(load(paper_model), "thai")
     with pytest.raises(RulekitError, match="knows no slot of the ontology"):
         after(load(model, ontology=Ontology([Slot("size", ["small"])])), "thai")
+    with pytest.raises(RulekitError, match="no slot of the ontology lists its values"):
+        after(load(model, ontology=Ontology([Slot("food", open=True, dontcare=False)])), "thai")
     with pytest.raises(RulekitError, match="--scorer words=MODEL_DIR"):
         after(rulekit.load("attention", "restaurants"), "thai")
+
+
+@pytest.mark.parametrize("command", [("eval",), ("explain",), ("track", "-o", "out.jsonl")])
+def test_a_missing_model_is_not_blamed_on_a_dialog(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    assert cli("simulate", "restaurants", "--dialogs", 1, "-o", "one.jsonl").status == 0
+    result = cli(*command, "attention", "one.jsonl", "--scorer", "words=nowhere")
+    assert result.status == 1
+    assert result.stderr.startswith("nowhere: error: scorer 'words'"), result.stderr
 
 
 def test_explain_shows_the_attention(cli, model, tmp_path):
