@@ -9,7 +9,7 @@ from typing import Any
 
 from figures import Figure, Usage, process, ratios, side_by_side
 
-from rulekit.formats.flist import listed_folders
+from rulekit.formats.corpora.flist import listed_folders
 
 RULEKIT = Path(sys.executable).with_name("rulekit")
 RULES = "inform", "expl-conf", "impl-conf", "negate", "deny"

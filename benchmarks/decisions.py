@@ -12,7 +12,7 @@ import rulekit
 from rulekit.decide import Thresholds
 from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.precision import Outcome, outcomes, thresholds_for
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 FOLDS = 5
 

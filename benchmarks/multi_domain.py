@@ -10,7 +10,7 @@ from multiwoz_spellings import learned, unlearned, write
 import rulekit
 from rulekit.evaluation.protocols import Protocol, protocol_of
 from rulekit.evaluation.verdict import Verdict
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.dialog import Dialog
 
 FOLDS = 5

@@ -13,8 +13,8 @@ from pathlib import Path
 from rulekit.experiments.plan import Dataset, Experiment, Study, Variant
 from rulekit.experiments.results import Run
 from rulekit.experiments.runner import run_experiment
-from rulekit.formats.corpora import Corpus, open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.opening import Corpus, open_corpus
 from rulekit.language import syntax
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import load_program

@@ -16,7 +16,7 @@ from pathlib import Path
 from figures import Figure, ratios, side_by_side
 
 import rulekit
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 Figures = dict[str, float]
 Study = Callable[[Path, int], Figures]

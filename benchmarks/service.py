@@ -18,7 +18,7 @@ import psutil
 from figures import ratios
 
 import rulekit
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 sys.path.append(str(Path(__file__).parent.parent))
 from tests.service.fuzzing import fuzz

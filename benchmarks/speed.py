@@ -10,7 +10,7 @@ import commands
 import turns
 
 import rulekit
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from figures import Figure, process, ratios, seconds, side_by_side
 
 import rulekit
 from rulekit import Act, Hypothesis, Ontology, Slot, State, Suggestion, Tracker, Turn
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 SLOTS = [f"slot{number}" for number in range(9)]
 

@@ -10,8 +10,8 @@ import attrs
 from rulekit.adapters import lex, rasa
 from rulekit.adapters.mapping import ActMapping, read_mapping
 from rulekit.diagnostics import Diagnostic, error, warn
-from rulekit.formats.checks import checked_acts, checked_n_best
-from rulekit.formats.turn_json import acts_of
+from rulekit.formats.corpora.checks import checked_acts, checked_n_best
+from rulekit.formats.corpora.turn_json import acts_of
 from rulekit.model.act import Act
 from rulekit.model.ontology import fold
 from rulekit.model.turn import Hypothesis, Turn, Utterance

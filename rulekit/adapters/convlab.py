@@ -7,8 +7,8 @@ from typing import Any
 import attrs
 
 from rulekit.diagnostics import error
-from rulekit.formats.checks import checked_acts
-from rulekit.formats.multiwoz import act_of
+from rulekit.formats.corpora.checks import checked_acts
+from rulekit.formats.corpora.multiwoz import act_of
 from rulekit.model.act import Act
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.state import State

@@ -6,9 +6,9 @@ from os import PathLike
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.checks import checked_act, checked_acts
-from rulekit.formats.versions import check_version
-from rulekit.formats.yaml_text import (
+from rulekit.formats.corpora.checks import checked_act, checked_acts
+from rulekit.formats.plain.versions import check_version
+from rulekit.formats.plain.yaml_text import (
     Fields,
     Text,
     as_fields,

@@ -12,7 +12,7 @@ from rulekit.diagnostics import Place, error
 from rulekit.evaluation.executors import Executor, Processes
 from rulekit.evaluation.feed import Feed, Parses
 from rulekit.evaluation.notices import Notices
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
 from rulekit.tracker.settings import Settings
 
 InputOption = Annotated[

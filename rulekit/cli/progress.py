@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rulekit.diagnostics import Place, error
-from rulekit.formats.text import exists
+from rulekit.formats.plain.text import exists
 from rulekit.tracker.sources import bundled_names
 
 

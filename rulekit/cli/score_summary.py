@@ -9,9 +9,9 @@ from typing import IO, Annotated
 import typer
 
 from rulekit.cli.tables import print_table
+from rulekit.counts import counted_dialogs
 from rulekit.evaluation.scores import Scores
-from rulekit.formats.atomic import replacing
-from rulekit.phrases import counted_dialogs
+from rulekit.formats.plain.atomic import replacing
 
 Csv = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE", help="Also write the official table.")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.corpora import Corpus
-from rulekit.formats.inputs import Input, with_input
+from rulekit.formats.corpora.inputs import Input, with_input
+from rulekit.formats.corpora.opening import Corpus
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot, fold
 from rulekit.model.state import State

@@ -13,7 +13,7 @@ from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.decisions import SLACK, Action, action_for, are_close
 from rulekit.decide.thresholds import Thresholds
 from rulekit.diagnostics import error
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.tracker.tracker import Tracker
 
 _STEPS = 10_000

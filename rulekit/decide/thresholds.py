@@ -8,9 +8,9 @@ import attrs
 import yaml
 
 from rulekit.diagnostics import NOWHERE, Place, RulekitError, did_you_mean, error
-from rulekit.formats.atomic import replacing
-from rulekit.formats.versions import check_version
-from rulekit.formats.yaml_text import Fields, as_fields, as_text, load_yaml, optional_text
+from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.versions import check_version
+from rulekit.formats.plain.yaml_text import Fields, as_fields, as_text, load_yaml, optional_text
 from rulekit.model.frozen import EMPTY, freeze
 
 FORMAT = "rulekit-thresholds"

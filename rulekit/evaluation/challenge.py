@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulekit.evaluation.challenge_labels import TurnTruth
 from rulekit.evaluation.verdict import Verdict
-from rulekit.formats.dstc_output import OutputTurn
+from rulekit.formats.outputs.dstc_output import OutputTurn
 from rulekit.model.belief import Goal
 
 Ranking = list[tuple[Hashable, float]]

@@ -10,7 +10,7 @@ from rulekit.evaluation.challenge import Item
 from rulekit.evaluation.challenge_labels import scheme_b_goals, scheme_b_method, turn_truths
 from rulekit.evaluation.roc import roc_figures
 from rulekit.evaluation.scores import LEAST_PROBABILITY
-from rulekit.formats.dstc_output import OutputTurn
+from rulekit.formats.outputs.dstc_output import OutputTurn
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology
 

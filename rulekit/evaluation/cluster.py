@@ -12,7 +12,7 @@ import attrs
 
 from rulekit.diagnostics import error, missing_extra
 from rulekit.evaluation.executors import Job, in_order, part_results, parts_of
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
 from rulekit.version import __version__
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
 from rulekit.model.dialog import Dialog
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from os import PathLike
 import attrs
 
 from rulekit.diagnostics import Place, error
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.inputs import Input, with_input
+from rulekit.formats.corpora.inputs import Input, with_input
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.dialog import Dialog
 from rulekit.model.turn import Hypothesis, Turn
 

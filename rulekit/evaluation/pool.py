@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from rulekit.diagnostics import error
 from rulekit.evaluation.executors import Job, in_order, part_results
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
 
 T = TypeVar("T")
 

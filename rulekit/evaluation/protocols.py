@@ -11,9 +11,9 @@ from rulekit.evaluation import challenge
 from rulekit.evaluation.challenge_labels import turn_truths
 from rulekit.evaluation.grading import Target, grade
 from rulekit.evaluation.verdict import SCORED_TRACKS, Verdict
-from rulekit.formats import dstc5_output, dstc_output
-from rulekit.formats.corpora import Corpus
-from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.corpora.opening import Corpus
+from rulekit.formats.ontologies.opening import read_ontology
+from rulekit.formats.outputs import dstc5_output, dstc_output
 from rulekit.model.belief import Goal, Layout
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import DONTCARE, Ontology, fold

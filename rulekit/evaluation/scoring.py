@@ -17,10 +17,10 @@ from rulekit.evaluation.protocols import Dstc2, Dstc5, Protocol, labels_of, prot
 from rulekit.evaluation.scores import Scores, Tally, tally
 from rulekit.evaluation.slips import slips_in
 from rulekit.evaluation.tracking import Watch, output_format, tracked, unwatched
-from rulekit.formats import dstc5_output, dstc_output, output_lines
-from rulekit.formats.corpora import Corpus
-from rulekit.formats.dstc_output import OutputTurn
-from rulekit.formats.output_files import Session
+from rulekit.formats.corpora.opening import Corpus
+from rulekit.formats.outputs import dstc5_output, dstc_output, output_lines
+from rulekit.formats.outputs.dstc_output import OutputTurn
+from rulekit.formats.outputs.output_files import Session
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Ontology
 from rulekit.model.state import State

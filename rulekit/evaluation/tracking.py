@@ -12,9 +12,9 @@ from rulekit.diagnostics import Place, error
 from rulekit.evaluation.executors import HERE, Executor
 from rulekit.evaluation.feed import LIVE, Feed
 from rulekit.evaluation.notices import Found, Notices, notices_in
-from rulekit.formats import dstc5_output, dstc_output, output_lines
-from rulekit.formats.atomic import replacing
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
+from rulekit.formats.outputs import dstc5_output, dstc_output, output_lines
+from rulekit.formats.plain.atomic import replacing
 from rulekit.model.dialog import Dialog
 from rulekit.model.state import State
 from rulekit.tracker.tracker import Tracker

@@ -9,8 +9,8 @@ import attrs
 from rulekit import limits
 from rulekit.diagnostics import NOWHERE, Place, error
 from rulekit.evaluation.feed import Parses
-from rulekit.formats.corpora import Corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import Corpus
 from rulekit.model.frozen import EMPTY
 from rulekit.tracker.settings import Settings
 

@@ -26,12 +26,12 @@ from rulekit.experiments.plan import (
     check_runs,
     family,
 )
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.datasets import DATASETS
-from rulekit.formats.inputs import Input
-from rulekit.formats.text import exists
-from rulekit.formats.versions import check_version
-from rulekit.formats.yaml_text import (
+from rulekit.formats.corpora.datasets import DATASETS
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.plain.text import exists
+from rulekit.formats.plain.versions import check_version
+from rulekit.formats.plain.yaml_text import (
     Fields,
     Items,
     Node,

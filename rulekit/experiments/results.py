@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place
-from rulekit.formats.json_text import decode
-from rulekit.formats.text import read_bytes
-from rulekit.formats.versions import check_version
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import read_bytes
+from rulekit.formats.plain.versions import check_version
 
 FORMAT = "rulekit-results"
 VERSION = 1

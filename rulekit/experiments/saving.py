@@ -9,7 +9,7 @@ from pathlib import Path
 from rulekit.diagnostics import Place, error, missing_extra, warn
 from rulekit.experiments.results import Results
 from rulekit.experiments.tables import as_csv, as_markdown, blocks
-from rulekit.formats.atomic import replacing
+from rulekit.formats.plain.atomic import replacing
 
 _FORMATS: dict[str, Callable[[Results], str]] = {
     ".json": Results.to_json,

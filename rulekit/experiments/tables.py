@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from rulekit.counts import counted_dialogs
 from rulekit.evaluation.feed import input_note
 from rulekit.evaluation.spreadsheet import as_text
 from rulekit.evaluation.verdict import SCORED_TRACKS
@@ -23,7 +24,6 @@ from rulekit.experiments.results import (
     StudyResult,
 )
 from rulekit.model.act import spell
-from rulekit.phrases import counted_dialogs
 
 NO_RULE = "(update, pruning or scorer)"
 

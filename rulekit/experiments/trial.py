@@ -15,7 +15,7 @@ from rulekit.experiments import fingerprints
 from rulekit.experiments.changes import Side, changes_between
 from rulekit.experiments.idle_rules import IdleRules
 from rulekit.experiments.results import Change
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
 from rulekit.model.dialog import Dialog
 from rulekit.model.state import State
 from rulekit.tracker.settings import Settings

@@ -6,12 +6,12 @@ from typing import Any
 
 import attrs
 
+from rulekit.counts import counted
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.parts import Part, data_of, figure
 from rulekit.explain.replay import held, replay
 from rulekit.model.act import spell
 from rulekit.model.turn import Turn
-from rulekit.phrases import counted
 from rulekit.tracker.tracker import Tracker
 
 FORMAT = "rulekit-explanation"

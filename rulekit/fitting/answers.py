@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rulekit.evaluation.challenge_labels import TurnTruth
 from rulekit.evaluation.grading import Target
-from rulekit.formats.dstc_output import NO_METHOD
+from rulekit.formats.outputs.dstc_output import NO_METHOD
 from rulekit.model.ontology import Slot
 
 

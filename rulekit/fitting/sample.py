@@ -12,7 +12,7 @@ from rulekit.evaluation import Feed, Scores, protocol_of, tally
 from rulekit.evaluation.notices import notices_in
 from rulekit.evaluation.scores import Tally
 from rulekit.evaluation.scoring import nothing_scored
-from rulekit.formats.corpora import Corpus
+from rulekit.formats.corpora.opening import Corpus
 from rulekit.model.dialog import Dialog
 from rulekit.model.scorer import BatchScorer
 from rulekit.model.state import State

@@ -1,1 +1,1 @@
-"""Reads and writes files: one module for each outside format."""
+"""Reads and writes files: a folder for each kind, and a module for each outside format."""

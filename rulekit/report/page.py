@@ -17,9 +17,9 @@ from rulekit.evaluation.feed import LIVE, Feed
 from rulekit.evaluation.protocols import Protocol, protocol_of
 from rulekit.evaluation.scores import Scores
 from rulekit.evaluation.tracking import Watch, unwatched
-from rulekit.formats.atomic import replacing
-from rulekit.formats.corpora import Corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import Corpus
+from rulekit.formats.plain.atomic import replacing
 from rulekit.report.summary import Summary
 from rulekit.report.survey import Survey
 from rulekit.tracker.tracker import Tracker

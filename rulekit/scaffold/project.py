@@ -8,9 +8,9 @@ from pathlib import Path
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.dialog_lines import write_dialogs
-from rulekit.formats.ontology_yaml import ontology_text
-from rulekit.formats.text import too_large
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.ontologies.ontology_yaml import ontology_text
+from rulekit.formats.plain.text import too_large
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology
 from rulekit.scaffold.rule_file import rule_file

@@ -11,8 +11,8 @@ import safetensors.numpy
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.atomic import replacing_folder
-from rulekit.formats.versions import check_version
+from rulekit.formats.plain.atomic import replacing_folder
+from rulekit.formats.plain.versions import check_version
 from rulekit.scorers.learner import Learned
 
 FORMAT: Final = "rulekit-model"

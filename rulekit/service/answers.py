@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from rulekit.decide import Thresholds, decide
 from rulekit.explain.replay import held
-from rulekit.formats.turn_json import ActShape
+from rulekit.formats.corpora.turn_json import ActShape
 from rulekit.model.state import State
 
 

@@ -15,9 +15,9 @@ import msgspec
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError
 from rulekit.explain import Explanation, WhyNot
-from rulekit.formats.json_text import decode
-from rulekit.formats.text import too_large
-from rulekit.formats.turn_json import TurnShape
+from rulekit.formats.corpora.turn_json import TurnShape
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import too_large
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.service import answers

@@ -11,9 +11,9 @@ from starlette.requests import ClientDisconnect, Request
 from rulekit import limits
 from rulekit.adapters import Adapter
 from rulekit.diagnostics import NOWHERE, RulekitError
-from rulekit.formats.json_text import decode
-from rulekit.formats.text import too_large
-from rulekit.formats.turn_json import Shape, TurnShape
+from rulekit.formats.corpora.turn_json import Shape, TurnShape
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import too_large
 from rulekit.model.turn import Turn
 from rulekit.service.refusals import Refusal, refusal_of
 

@@ -10,8 +10,8 @@ from typing import Literal
 import attrs
 
 from rulekit.diagnostics import did_you_mean, error
-from rulekit.formats.versions import check_version
-from rulekit.formats.yaml_text import (
+from rulekit.formats.plain.versions import check_version
+from rulekit.formats.plain.yaml_text import (
     Fields,
     Node,
     Text,

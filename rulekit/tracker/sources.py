@@ -6,7 +6,7 @@ from pathlib import Path
 from rulekit import limits
 from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import RulekitError, did_you_mean, error
-from rulekit.formats.text import exists, read_text
+from rulekit.formats.plain.text import exists, read_text
 from rulekit.language.checks import check_program
 from rulekit.language.findings import Findings
 from rulekit.language.linker import link
@@ -62,7 +62,9 @@ def load_program(rules: Target | Source) -> Program:
 
 def find_ontology(target: Target, beside: Source | None = None) -> Ontology:
     """The ontology that a path or a bundled name means, for a user or in the file `beside`."""
-    from rulekit.formats.ontologies import read_ontology  # Many runs need no YAML or JSON reader.
+    from rulekit.formats.ontologies.opening import (
+        read_ontology,  # Many runs need no YAML or JSON reader.
+    )
 
     ontologies = bundled_folder("rules") / "ontologies"
     if not is_path(target):

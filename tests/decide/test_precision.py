@@ -11,7 +11,7 @@ from rulekit import RulekitError
 from rulekit.decide import Thresholds, fit_thresholds
 from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.precision import outcomes, thresholds_for
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 
 
 def drawn(seed, truth=lambda p: p):

@@ -3,8 +3,8 @@
 import json
 import random
 
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.opening import open_corpus
 
 VALUES = {"food": ["thai", "greek", "indian"], "area": ["north", "south"], "name": ["the mill"]}
 REQUESTABLE = ["phone", "addr"]

@@ -12,9 +12,9 @@ from pathlib import Path
 import attrs
 import pytest
 
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
-from rulekit.formats.inputs import Input, with_input
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.inputs import Input, with_input
+from rulekit.formats.corpora.opening import open_corpus
 from tests.evaluation import made_up
 from tests.evaluation.made_up import act, own_copy, write
 

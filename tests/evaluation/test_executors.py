@@ -18,8 +18,8 @@ from rulekit.evaluation import evaluate, executors
 from rulekit.evaluation.cluster import Cluster
 from rulekit.evaluation.executors import HERE, Processes
 from rulekit.evaluation.tracking import write_output
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.tracker.tracker import build
 from tests.conftest import Result
 from tests.evaluation.made_up import act, dstc2, write

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rulekit.formats.inputs import Input, with_input
+from rulekit.formats.corpora.inputs import Input, with_input
 from rulekit.tracker.tracker import Tracker
 from tests.evaluation.made_up import own_copy, write
 

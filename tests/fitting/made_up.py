@@ -5,7 +5,7 @@ from bisect import bisect
 from itertools import accumulate
 
 import rulekit
-from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.model.dialog import Dialog, Label
 
 ONTOLOGY = """\

@@ -12,8 +12,8 @@ from rulekit import Ontology, Slot, Turn, Utterance
 from rulekit.cli.main import run
 from rulekit.evaluation import Feed
 from rulekit.fitting.sample import read_sample
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.simulate.dialogs import simulate
 from rulekit.tracker.sources import find_ontology
 

@@ -13,8 +13,8 @@ from rulekit import RulekitError, Suggestion
 from rulekit.evaluation import Feed
 from rulekit.fitting.roles import roles_of
 from rulekit.fitting.sample import read_sample
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.corpus import Corpus
+from rulekit.formats.corpora.corpus import Corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.language.program import TERMS, Source
 from rulekit.simulate.dialogs import simulate
 from rulekit.tracker.sources import find_ontology

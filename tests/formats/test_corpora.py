@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from rulekit import RulekitWarning
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.language.notation import parse_acts as acts
 from rulekit.model.dialog import Label
 from rulekit.model.ontology import Slot

@@ -10,7 +10,7 @@ import platformdirs
 import pytest
 
 from rulekit import limits
-from rulekit.formats import datasets
+from rulekit.formats.corpora import datasets
 
 SEED = {
     "scripts/config/dstc3_seed.flist": "day/call\n",

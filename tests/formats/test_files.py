@@ -5,10 +5,10 @@ import os
 import pytest
 
 from rulekit import limits
-from rulekit.formats.atomic import replacing, replacing_folder
-from rulekit.formats.json_text import read_json
-from rulekit.formats.text import read_text
-from rulekit.formats.yaml_text import load_yaml
+from rulekit.formats.plain.atomic import replacing, replacing_folder
+from rulekit.formats.plain.json_text import read_json
+from rulekit.formats.plain.text import read_text
+from rulekit.formats.plain.yaml_text import load_yaml
 
 
 def test_text_loses_its_byte_order_mark_and_carriage_returns(file):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulekit.formats import ontology_yaml
-from rulekit.formats.ontologies import bundled_ontologies, read_ontology
-from rulekit.formats.yaml_text import parse_yaml
+from rulekit.formats.ontologies import ontology_yaml
+from rulekit.formats.ontologies.opening import bundled_ontologies, read_ontology
+from rulekit.formats.plain.yaml_text import parse_yaml
 from rulekit.model.ontology import Ontology, Slot, fold
 
 EVERYTHING = """

@@ -7,9 +7,9 @@ import attrs
 import pytest
 
 from rulekit import limits
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.dialog_lines import write_dialogs
-from rulekit.formats.inputs import Input, with_input
+from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.corpora.inputs import Input, with_input
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.act import Act
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.ontologies import read_ontology
-from rulekit.formats.ontology_yaml import write_ontology
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.ontologies.ontology_yaml import write_ontology
+from rulekit.formats.ontologies.opening import read_ontology
 
 
 def labels_of(corpus):

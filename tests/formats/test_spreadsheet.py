@@ -3,7 +3,7 @@
 import pytest
 
 from rulekit.diagnostics import RulekitWarning
-from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.model.ontology import Slot
 
 pytestmark = pytest.mark.filterwarnings("error")

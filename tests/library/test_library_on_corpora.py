@@ -11,8 +11,8 @@ import pytest
 import rulekit
 from rulekit import Act, Hypothesis, Turn
 from rulekit.evaluation.protocols import protocol_of
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.ontologies.opening import read_ontology
 
 ROOT = Path(__file__).parents[2]
 

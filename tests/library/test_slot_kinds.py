@@ -5,7 +5,7 @@ import json
 import pytest
 
 import rulekit
-from rulekit.formats.slot_kinds import proposed_kind
+from rulekit.formats.ontologies.slot_kinds import proposed_kind
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.scaffold import project
 from rulekit.tracker.sources import find_ontology
 

@@ -8,7 +8,7 @@ import pytest
 
 import rulekit
 from rulekit import Ontology, RulekitError, Slot
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.simulate import read_templates, simulate
 from rulekit.tracker.sources import find_ontology
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rulekit
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.report.page import write_report
 
 DINNER = Path(__file__).parents[2] / "examples" / "dinner.yaml"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import rulekit
 from rulekit import Act, Ontology, RulekitError, Slot, Turn, Utterance
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.scorers.attention.default.lattice import flatten
 
 

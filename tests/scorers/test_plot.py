@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rulekit
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.scorers.picks import sorted_picks
 from rulekit.scorers.targets import examples
 

@@ -7,7 +7,7 @@ import pytest
 
 import rulekit
 from rulekit import RulekitError, Turn
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.scorers.learner import Lesson
 from rulekit.scorers.targets import Target, examples
 

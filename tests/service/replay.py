@@ -15,8 +15,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.turn_json import TurnShape
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.corpora.turn_json import TurnShape
 from tests.service.processes import exchange
 from tests.waiting import eventually
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from rulekit import Act, Ontology, Slot
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.ontologies import read_ontology
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.model.dialog import Label
 from rulekit.simulate import read_templates, simulate
 

@@ -12,8 +12,8 @@ from rulekit import limits
 from rulekit.cli.chat.rules import LiveRules
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.explain.replay import Record, held, replay
-from rulekit.formats.atomic import replacing
-from rulekit.formats.text import read_text
+from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.text import read_text
 from rulekit.language import syntax
 from rulekit.language.program import Source
 from rulekit.model.turn import Suggestion, Turn

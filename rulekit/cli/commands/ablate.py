@@ -8,8 +8,8 @@ from rulekit.cli import corpus_options, options
 from rulekit.cli.experiment_run import Output, run_and_show
 from rulekit.diagnostics import error
 from rulekit.experiments.plan import Dataset, Experiment, Study, Variant, family
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import load_program
 

@@ -8,10 +8,10 @@ import typer
 
 from rulekit.cli import options
 from rulekit.cli.rule_files import with_folders_opened
+from rulekit.counts import counted
 from rulekit.diagnostics import Diagnostic
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
-from rulekit.phrases import counted
 from rulekit.tracker.review import review
 from rulekit.tracker.sources import find_ontology
 
@@ -50,7 +50,7 @@ def command(
 
 def _sample(data: str) -> tuple[list[Turn], Ontology | None]:
     """Turns of the corpus that between them have each act it has, and its ontology."""
-    from rulekit.formats.corpora import open_corpus
+    from rulekit.formats.corpora.opening import open_corpus
 
     corpus = open_corpus(data)
     firsts: dict[tuple[str, str], Turn] = {}

@@ -11,9 +11,9 @@ import typer
 from rulekit.cli import options
 from rulekit.cli.progress import over_dialogs
 from rulekit.cli.tables import print_table
-from rulekit.formats import datasets
-from rulekit.formats.census import Census, Reach, take_census
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora import datasets
+from rulekit.formats.corpora.census import Census, Reach, take_census
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.act import spell
 from rulekit.tracker.sources import find_ontology
 from rulekit.tracker.tracker import build
@@ -35,7 +35,7 @@ def get(
     from rich.console import Console
     from rich.progress import Progress
 
-    from rulekit.formats import download
+    from rulekit.formats.corpora import download
 
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()

@@ -10,7 +10,7 @@ def command() -> None:
     from rich.text import Text
 
     from rulekit.cli.beliefs import belief_table
-    from rulekit.formats.corpora import open_corpus
+    from rulekit.formats.corpora.opening import open_corpus
     from rulekit.model.act import spell_acts
     from rulekit.tracker.tracker import load
 

@@ -5,8 +5,8 @@ from rulekit.cli.progress import over_dialogs
 from rulekit.cli.score_summary import Csv, print_scores, table_file
 from rulekit.evaluation.feed import input_note
 from rulekit.evaluation.scoring import evaluate
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 

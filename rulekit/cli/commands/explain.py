@@ -7,11 +7,11 @@ import typer
 
 from rulekit.cli import corpus_options, options
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
 from rulekit.tracker.settings import Settings
 
 if TYPE_CHECKING:
-    from rulekit.formats.corpora import Corpus
+    from rulekit.formats.corpora.opening import Corpus
     from rulekit.model.dialog import Dialog
 
 
@@ -63,7 +63,7 @@ def command(
     """Show where each value's probability came from, or why a value is missing."""
     from rulekit import explain
     from rulekit.cli.question import parse_question
-    from rulekit.formats.corpora import open_corpus
+    from rulekit.formats.corpora.opening import open_corpus
     from rulekit.tracker.tracker import build
 
     question = None if why_not is None else parse_question(why_not)

@@ -14,9 +14,9 @@ from rulekit.cli import corpus_options, options
 from rulekit.cli.tables import print_table
 from rulekit.diagnostics import Diagnostic, Place, error
 from rulekit.evaluation.scores import Scores
-from rulekit.formats.atomic import replacing
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.plain.atomic import replacing
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker, build
 

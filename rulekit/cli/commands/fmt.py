@@ -9,8 +9,8 @@ import typer
 from rulekit import limits
 from rulekit.cli.rule_files import rule_files_in
 from rulekit.diagnostics import RulekitError
-from rulekit.formats.atomic import replacing
-from rulekit.formats.text import exists, read_text
+from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.text import exists, read_text
 from rulekit.language.formatter import format_text
 
 

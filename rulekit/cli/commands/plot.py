@@ -9,8 +9,8 @@ import typer
 from rulekit.cli import options
 from rulekit.cli.progress import progress
 from rulekit.diagnostics import Place, error, missing_extra
-from rulekit.formats.atomic import replacing
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.plain.atomic import replacing
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 

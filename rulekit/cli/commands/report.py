@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from rulekit.cli import corpus_options, options
-from rulekit.formats.inputs import Input
-from rulekit.phrases import counted
+from rulekit.counts import counted
+from rulekit.formats.corpora.inputs import Input
 from rulekit.tracker.settings import Settings
 
 
@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """Write one offline page: scores, mistakes, what each rule did, and every turn explained."""
     from rulekit.cli.progress import over_dialogs
-    from rulekit.formats.corpora import open_corpus
+    from rulekit.formats.corpora.opening import open_corpus
     from rulekit.report.page import write_report
     from rulekit.tracker.tracker import build
 

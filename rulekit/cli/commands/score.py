@@ -11,7 +11,7 @@ from rulekit.cli.progress import over_dialogs
 from rulekit.cli.score_summary import Csv, print_scores, table_file
 from rulekit.diagnostics import Diagnostic, Place, RulekitError
 from rulekit.evaluation.scoring import score_output
-from rulekit.formats.corpora import Corpus, open_corpus
+from rulekit.formats.corpora.opening import Corpus, open_corpus
 from rulekit.model.ontology import Ontology
 from rulekit.tracker.sources import find_ontology
 

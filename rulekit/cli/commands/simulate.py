@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from rulekit.cli.progress import progress
+from rulekit.counts import counted_dialogs
 from rulekit.diagnostics import Place, error
-from rulekit.formats.dialog_lines import write_dialogs
-from rulekit.phrases import counted_dialogs
+from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.simulate import read_templates, simulate
 from rulekit.simulate.dialogs import CHANGE_RATE, ERROR_RATE
 from rulekit.tracker.sources import find_ontology, is_path

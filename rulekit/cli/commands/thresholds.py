@@ -16,8 +16,8 @@ from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.decisions import Action
 from rulekit.decide.precision import Outcome, check_precisions, outcomes, thresholds_for
 from rulekit.decide.thresholds import Thresholds
-from rulekit.formats.corpora import Corpus, open_corpus
-from rulekit.formats.inputs import Input
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import Corpus, open_corpus
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 

@@ -8,10 +8,10 @@ import typer
 
 from rulekit.cli import corpus_options, options
 from rulekit.cli.progress import over_dialogs
+from rulekit.counts import counted, counted_dialogs
 from rulekit.evaluation.tracking import write_output
-from rulekit.formats.corpora import open_corpus
-from rulekit.formats.inputs import Input
-from rulekit.phrases import counted, counted_dialogs
+from rulekit.formats.corpora.inputs import Input
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 

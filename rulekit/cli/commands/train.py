@@ -11,10 +11,10 @@ import attrs
 import typer
 
 from rulekit.cli import options
+from rulekit.counts import counted, counted_dialogs
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.corpora import open_corpus
+from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.scorer import ScorerSetup
-from rulekit.phrases import counted, counted_dialogs
 from rulekit.scorers.kinds import LEARNERS, learner_of
 from rulekit.scorers.learner import Lesson, parse_options
 from rulekit.scorers.targets import examples

@@ -8,7 +8,7 @@ import typer
 
 from rulekit import limits
 from rulekit.cli import options
-from rulekit.phrases import counted
+from rulekit.counts import counted
 
 if TYPE_CHECKING:
     from rulekit.testing.verify import Verdict

@@ -1,12 +1,12 @@
 """A relation that no rule file names is the ontology's, and has the ontology's arity."""
 
+from rulekit.counts import counted
 from rulekit.diagnostics import did_you_mean
 from rulekit.language import syntax
 from rulekit.language.checks.sites import behaviour, every
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 from rulekit.model.ontology import Ontology
-from rulekit.phrases import counted
 
 BUILT_IN = {"domain": 2, "allows": 2, "many": 1}
 

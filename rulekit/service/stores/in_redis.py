@@ -15,7 +15,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.versions import check_version
+from rulekit.formats.plain.versions import check_version
 from rulekit.service.stores.records import PATIENCE, Entry, Head, StoreDown
 
 FORMAT: Final = "rulekit-stored-dialog"

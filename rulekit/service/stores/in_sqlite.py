@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.versions import check_version
+from rulekit.formats.plain.versions import check_version
 from rulekit.service.stores.records import PATIENCE, Entry, Head, StoreDown
 
 FORMAT: Final = "rulekit-store"

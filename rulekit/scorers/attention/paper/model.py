@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from rulekit import limits
-from rulekit.formats.text import read_text
+from rulekit.formats.plain.text import read_text
 from rulekit.model.ontology import DONTCARE, Slot
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn

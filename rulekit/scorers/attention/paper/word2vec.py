@@ -13,7 +13,7 @@ from torch import nn
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.text import read_text
+from rulekit.formats.plain.text import read_text
 from rulekit.scorers.attention.paper.terms import term
 
 _SIZE: Final = 100

@@ -12,10 +12,10 @@ from msgspec import Meta, Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.json_text import decode
-from rulekit.formats.output_files import Session, reading
-from rulekit.formats.text import too_large
-from rulekit.formats.versions import check_version
+from rulekit.formats.outputs.output_files import Session, reading
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import too_large
+from rulekit.formats.plain.versions import check_version
 from rulekit.model.belief import Belief, Distribution, Kind, Layout
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Ontology, Slot

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 
 from rulekit import limits
 from rulekit.diagnostics import NOWHERE, Place, error
-from rulekit.formats.checks import (
+from rulekit.formats.corpora.checks import (
     checked_act,
     checked_acts,
     checked_n_best,
@@ -17,7 +17,7 @@ from rulekit.formats.checks import (
     checked_text,
     each_turn,
 )
-from rulekit.formats.json_text import Scalar, as_typed, decode, read_json
+from rulekit.formats.plain.json_text import Scalar, as_typed, decode, read_json
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot

@@ -12,15 +12,15 @@ import msgspec
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.atomic import replacing
-from rulekit.formats.checks import checked_text, each_turn
-from rulekit.formats.corpus import Corpus
-from rulekit.formats.inputs import without_words
-from rulekit.formats.json_text import as_typed, decode
-from rulekit.formats.ontologies import named_ontology
-from rulekit.formats.text import too_large, unreadable
-from rulekit.formats.turn_json import ActShape, Shape, TurnShape, Value, act_shapes, acts_of
-from rulekit.formats.versions import check_version
+from rulekit.formats.corpora.checks import checked_text, each_turn
+from rulekit.formats.corpora.corpus import Corpus
+from rulekit.formats.corpora.inputs import without_words
+from rulekit.formats.corpora.turn_json import ActShape, Shape, TurnShape, Value, act_shapes, acts_of
+from rulekit.formats.ontologies.opening import named_ontology
+from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.json_text import as_typed, decode
+from rulekit.formats.plain.text import too_large, unreadable
+from rulekit.formats.plain.versions import check_version
 from rulekit.model.dialog import Dialog, Label
 
 FORMAT = "rulekit-dialogs"

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place
-from rulekit.formats.checks import checked_act
-from rulekit.formats.exchanges import DOMAIN, Speech, dialog_of
-from rulekit.formats.json_text import Scalar, as_typed, read_json
-from rulekit.formats.slot_kinds import proposed_kind
+from rulekit.formats.corpora.checks import checked_act
+from rulekit.formats.corpora.exchanges import DOMAIN, Speech, dialog_of
+from rulekit.formats.ontologies.slot_kinds import proposed_kind
+from rulekit.formats.plain.json_text import Scalar, as_typed, read_json
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot

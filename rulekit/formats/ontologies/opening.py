@@ -11,9 +11,9 @@ from msgspec import Raw
 from rulekit import limits
 from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
-from rulekit.formats.json_text import decode
-from rulekit.formats.ontology_checks import checked_ontology
-from rulekit.formats.text import exists, read_bytes, unreadable_kind
+from rulekit.formats.ontologies.checks import checked_ontology
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import exists, read_bytes, unreadable_kind
 from rulekit.model.ontology import Ontology
 
 _KINDS = "an ontology is a .yaml, .json or .csv file, or the folder of a Rasa domain"
@@ -22,14 +22,16 @@ _SURROGATES = re.compile(rb"(?i)\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})
 
 
 def _from_yaml(path: str | PathLike[str]) -> Ontology:
-    from rulekit.formats import ontology_yaml, rasa, yaml_text
+    from rulekit.formats.ontologies import ontology_yaml, rasa
+    from rulekit.formats.plain import yaml_text
 
     root = yaml_text.load_yaml(path)
     return rasa.ontology_of(root) if rasa.is_domain(root) else ontology_yaml.ontology_of(root)
 
 
 def _from_folder(folder: Path) -> Ontology:
-    from rulekit.formats import rasa, yaml_text
+    from rulekit.formats.ontologies import rasa
+    from rulekit.formats.plain import yaml_text
 
     files = sorted(file for file in folder.rglob("*.y*ml") if file.suffix in (".yml", ".yaml"))
     domains = [root for root in map(yaml_text.load_yaml, files) if rasa.is_domain(root)]
@@ -46,30 +48,31 @@ def _as_yaml(data: bytes) -> bytes:
 def _from_json(data: bytes, place: Place) -> Ontology:
     top = decode(data, dict[str, Raw] | list[Raw], place)
     if isinstance(top, list):
-        from rulekit.formats import sgd
+        from rulekit.formats.corpora import sgd
 
         if top and {"turns", "dialogue"} & decode(bytes(top[0]), dict[str, Raw], place).keys():
             raise error("unknown-format", "these are dialogs, not an ontology", place, _BESIDE)
         return sgd.ontology_of(decode(data, list[sgd.Service], place))
     if "informable" in top:
-        from rulekit.formats import dstc2
+        from rulekit.formats.corpora import dstc2
 
         shape = decode(data, dstc2.OntologyShape, place)
         if "request" not in shape.informable:
             return dstc2.ontology_of(shape)
-        from rulekit.formats import woz
+        from rulekit.formats.corpora import woz
 
         return woz.ontology_of(shape)
     if "tagsets" in top:
-        from rulekit.formats import dstc5
+        from rulekit.formats.corpora import dstc5
 
         return dstc5.ontology_of(decode(data, dstc5.OntologyShape, place))
     if "domains" in top:
-        from rulekit.formats import convlab
+        from rulekit.formats.corpora import convlab
 
         return convlab.ontology_of(decode(data, convlab.OntologyShape, place))
     if "slots" in top:
-        from rulekit.formats import ontology_yaml, yaml_text
+        from rulekit.formats.ontologies import ontology_yaml
+        from rulekit.formats.plain import yaml_text
 
         return ontology_yaml.ontology_of(yaml_text.parse_yaml(_as_yaml(data), str(place.file)))
     message = "this is no ontology: it has no 'slots', 'informable', 'tagsets' or 'domains'"
@@ -106,11 +109,11 @@ def read_ontology(path: str | PathLike[str]) -> Ontology:
         case ".yaml" | ".yml":
             return checked_ontology(_from_yaml(path), place)
         case ".csv" | ".tsv" | ".txt":
-            from rulekit.formats import spreadsheet
+            from rulekit.formats.ontologies import spreadsheet
 
             return checked_ontology(spreadsheet.read_ontology(path), place)
         case ".zip":
-            from rulekit.formats import json_corpus
+            from rulekit.formats.corpora import json_corpus
 
             return json_corpus.zipped_ontology(Path(path))
     raise unreadable_kind(path, _KINDS)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.checks import checked_text
+from rulekit.formats.corpora.checks import checked_text
 from rulekit.model.ontology import Ontology, Slot, fold
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")

@@ -13,7 +13,7 @@ import yaml
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
-from rulekit.formats.text import read_text
+from rulekit.formats.plain.text import read_text
 
 
 class Text(str):

@@ -13,7 +13,7 @@ import msgspec
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.text import too_large, unreadable
+from rulekit.formats.plain.text import too_large, unreadable
 
 T = TypeVar("T", covariant=True)
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.checks import checked_text, each_turn
-from rulekit.formats.json_text import Scalar, as_typed, read_json
+from rulekit.formats.corpora.checks import checked_text, each_turn
+from rulekit.formats.plain.json_text import Scalar, as_typed, read_json
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.turn import Turn

@@ -9,11 +9,11 @@ from msgspec import Raw
 
 from rulekit import limits
 from rulekit.diagnostics import Diagnostic, Place, did_you_mean, error, warn
-from rulekit.formats import convlab, multiwoz, sgd, woz
-from rulekit.formats.corpus import Corpus
-from rulekit.formats.json_text import decode
-from rulekit.formats.ontologies import bundled_ontologies, json_ontology, read_ontology
-from rulekit.formats.text import read_bytes, too_large, unreadable
+from rulekit.formats.corpora import convlab, multiwoz, sgd, woz
+from rulekit.formats.corpora.corpus import Corpus
+from rulekit.formats.ontologies.opening import bundled_ontologies, json_ontology, read_ontology
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import read_bytes, too_large, unreadable
 from rulekit.model.ontology import Ontology
 
 _DIALOG_FILES = ("dialogues.json", "data.json")

@@ -10,10 +10,10 @@ import yaml
 
 from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
-from rulekit.formats.atomic import replacing
-from rulekit.formats.ontology_checks import Spellings
-from rulekit.formats.versions import check_version
-from rulekit.formats.yaml_text import (
+from rulekit.formats.ontologies.checks import Spellings
+from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.versions import check_version
+from rulekit.formats.plain.yaml_text import (
     Fields,
     Items,
     Node,

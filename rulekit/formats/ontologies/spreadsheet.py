@@ -13,8 +13,8 @@ import attrs
 
 from rulekit import limits
 from rulekit.diagnostics import Diagnostic, Place, RulekitError, error, warn
-from rulekit.formats.ontology_checks import Spellings
-from rulekit.formats.text import read_text
+from rulekit.formats.ontologies.checks import Spellings
+from rulekit.formats.plain.text import read_text
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 
 _SEPARATORS = "\t;,|"

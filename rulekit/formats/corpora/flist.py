@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.text import exists, read_text
+from rulekit.formats.plain.text import exists, read_text
 
 
 def listed_folders(flist: Path) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rulekit.diagnostics import did_you_mean, error
-from rulekit.formats.yaml_text import (
+from rulekit.formats.plain.yaml_text import (
     Fields,
     Items,
     Node,

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
-from rulekit.formats import datasets, flist
-from rulekit.formats.atomic import replacing_folder
-from rulekit.formats.text import too_large, unreadable
+from rulekit.formats.corpora import datasets, flist
+from rulekit.formats.plain.atomic import replacing_folder
+from rulekit.formats.plain.text import too_large, unreadable
 
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, the bytes done and, if it is known, the total."""

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from rulekit.diagnostics import NOWHERE, Diagnostic, Place, error, warn
-from rulekit.formats.checks import each_turn
-from rulekit.formats.json_text import decode
-from rulekit.formats.output_files import Session, read_whole, write_sessions
+from rulekit.formats.corpora.checks import each_turn
+from rulekit.formats.outputs.output_files import Session, read_whole, write_sessions
+from rulekit.formats.plain.json_text import decode
 from rulekit.model.belief import Belief, Distribution, Kind, Layout, Values, tiebreak
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Slot

@@ -7,11 +7,11 @@ from msgspec import Raw
 
 from rulekit import limits
 from rulekit.diagnostics import Place, did_you_mean, error
-from rulekit.formats import datasets, dstc2, flist
-from rulekit.formats.corpus import Corpus
-from rulekit.formats.json_text import read_json
-from rulekit.formats.ontologies import read_ontology
-from rulekit.formats.text import exists, unreadable_kind
+from rulekit.formats.corpora import datasets, dstc2, flist
+from rulekit.formats.corpora.corpus import Corpus
+from rulekit.formats.ontologies.opening import read_ontology
+from rulekit.formats.plain.json_text import read_json
+from rulekit.formats.plain.text import exists, unreadable_kind
 
 __all__ = ["Corpus", "open_corpus"]
 
@@ -25,7 +25,7 @@ def _challenge(path: Path, name: str, folders: list[str]) -> Corpus:
     file = flist.ontology_file(path)
     ontology = read_ontology(file) if file else None
     if "utterances" in read_json(f"{folders[0]}/log.json", dict[str, Raw], limits.DIALOG_BYTES):
-        from rulekit.formats import dstc5
+        from rulekit.formats.corpora import dstc5
 
         return Corpus(name, path, "dstc5", ontology, folders, dstc5.read_dialogs)
     return Corpus(name, path, "dstc2", ontology, folders, dstc2.read_dialogs)
@@ -35,7 +35,7 @@ def _folder(path: Path, split: str | None) -> Corpus:
     name = path.resolve().name
     if (path / "log.json").exists():
         return _challenge(path, name, [str(path.resolve())])
-    from rulekit.formats import json_corpus
+    from rulekit.formats.corpora import json_corpus
 
     if files := sorted(path.glob("dialogues_*.json")):
         return json_corpus.open_sgd(path, name, files)
@@ -50,15 +50,15 @@ def _file(path: Path, split: str | None) -> Corpus:
         case ".flist":
             return _challenge(path, path.stem, flist.listed_folders(path))
         case ".json" | ".zip":
-            from rulekit.formats import json_corpus
+            from rulekit.formats.corpora import json_corpus
 
             return json_corpus.open_json(path, split)
         case ".jsonl" | ".ndjson":
-            from rulekit.formats import dialog_lines
+            from rulekit.formats.corpora import dialog_lines
 
             return dialog_lines.open_dialogs(path)
         case ".yaml" | ".yml":
-            from rulekit.formats import dialog_yaml
+            from rulekit.formats.corpora import dialog_yaml
 
             return dialog_yaml.open_dialogs(path)
     raise unreadable_kind(path, _KINDS)

@@ -12,7 +12,7 @@ import attrs
 import msgspec
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.text import not_utf8, read_bytes
+from rulekit.formats.plain.text import not_utf8, read_bytes
 
 T = TypeVar("T")
 

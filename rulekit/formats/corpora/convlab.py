@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from rulekit.diagnostics import Place
-from rulekit.formats.exchanges import Speech, dialog_of
-from rulekit.formats.json_text import Scalar, as_typed, decode
-from rulekit.formats.multiwoz import UNKNOWN, act_of
+from rulekit.formats.corpora.exchanges import Speech, dialog_of
+from rulekit.formats.corpora.multiwoz import UNKNOWN, act_of
+from rulekit.formats.plain.json_text import Scalar, as_typed, decode
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
 

@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from rulekit.diagnostics import NOWHERE, Place, error
-from rulekit.formats.checks import each_turn
-from rulekit.formats.json_text import decode
-from rulekit.formats.output_files import Session, read_whole, write_sessions
+from rulekit.formats.corpora.checks import each_turn
+from rulekit.formats.outputs.output_files import Session, read_whole, write_sessions
+from rulekit.formats.plain.json_text import decode
 from rulekit.model.belief import Belief, Layout
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Slot

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rulekit.diagnostics import Place
-from rulekit.formats.checks import (
+from rulekit.formats.corpora.checks import (
     checked_act,
     checked_acts,
     checked_n_best,
@@ -16,8 +16,8 @@ from rulekit.formats.checks import (
     checked_text,
     each_turn,
 )
-from rulekit.formats.dstc2 import OntologyShape
-from rulekit.formats.json_text import as_typed, decode
+from rulekit.formats.corpora.dstc2 import OntologyShape
+from rulekit.formats.plain.json_text import as_typed, decode
 from rulekit.model.act import Act
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import DONTCARE, Ontology, Slot

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from rulekit.diagnostics import Place
-from rulekit.formats.checks import checked_act
-from rulekit.formats.exchanges import DOMAIN, Speech, dialog_of
-from rulekit.formats.json_text import Scalar, as_typed, decode
+from rulekit.formats.corpora.checks import checked_act
+from rulekit.formats.corpora.exchanges import DOMAIN, Speech, dialog_of
+from rulekit.formats.plain.json_text import Scalar, as_typed, decode
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
 

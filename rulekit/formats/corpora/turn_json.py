@@ -5,14 +5,14 @@ from typing import Self
 
 from msgspec import Struct
 
-from rulekit.formats.checks import (
+from rulekit.formats.corpora.checks import (
     checked_act,
     checked_acts,
     checked_n_best,
     checked_score,
     checked_text,
 )
-from rulekit.formats.json_text import as_typed
+from rulekit.formats.plain.json_text import as_typed
 from rulekit.model.act import Act, in_order
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
 

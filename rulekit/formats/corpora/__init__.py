@@ -1,0 +1,1 @@
+"""Reads dialogs: rulekit's own, and those of the public corpora."""

@@ -1,0 +1,1 @@
+"""Reads ontologies: rulekit's own, spreadsheets and Rasa domains."""

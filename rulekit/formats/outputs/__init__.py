@@ -1,0 +1,1 @@
+"""Writes and reads what a tracker believed in each turn."""
