@@ -16,7 +16,7 @@ _NESTS = frozenset(
 )
 _PHRASES = frozenset(
     ("name", "speaker", "tense", "comparator", "function", "relation", "any_dialog", "own_slots")
-) | {"over_kind", "of_kind", "rival_policy", "contradiction_policy", "modifiers"}
+) | {"over_kind", "of_kind", "rival_policy", "contradiction_policy", "modifiers", "each_factor"}
 """Rules that stand for their words."""
 _TUPLES = frozenset(("clauses", "literals", "acts", "wordings", "guesses"))
 """Rules that stand for their parts."""
@@ -33,7 +33,6 @@ _NODES: dict[str, tuple[type[s.Node], tuple[str, ...]]] = {
     "reuse": (s.RewriteAction, ("reuse",)),
     "on_rivals": (s.OnRivals, ()),
     "on_contradiction": (s.OnContradiction, ()),
-    "prune": (s.Prune, ()),
     "where": (s.Where, ()),
     "clause": (s.Clause, ()),
     "says": (s.Says, ()),
@@ -158,6 +157,9 @@ class Builder:
 
     def _member_track(self, place: Place, name: str, kind: Any, *parts: Any) -> s.Track:
         return self._track(place, name, kind, None, *parts)
+
+    def _prune(self, place: Place, each: str | None, threshold: s.Expression) -> s.Prune:
+        return s.Prune(threshold, each is not None, place=place)
 
     def _case(self, place: Place, tests: Any, action: Any, chance: s.Expression | None) -> s.Case:
         return s.Case(tests, action[0], action[1], chance, place=place)

@@ -38,4 +38,5 @@ def layout_of(track: Track, ontology: Ontology) -> Layout:
         slots = [slot for slot in found if slot]
     if track.kind == "as sets":
         slots = [attrs.evolve(slot, many=True) for slot in slots]
-    return Layout(track.name, track.kind, FrozenMap((slot.name, slot) for slot in slots))
+    by_name = FrozenMap((slot.name, slot) for slot in slots)
+    return Layout(track.name, track.kind, by_name, track.factored and track.kind == "jointly")

@@ -229,8 +229,8 @@ class _Linker:
                     fields["contradiction"] = policy
                 case syntax.Cases() | syntax.Formula():
                     fields["update"] = item
-                case syntax.Prune(threshold):
-                    fields["prune"] = threshold
+                case syntax.Prune(threshold, factored):
+                    fields.update(prune=threshold, factored=factored)
         rules = tuple(
             rule
             for name, rule in self._switches.items()

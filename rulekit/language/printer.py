@@ -198,8 +198,8 @@ def _track_part(node: s.Node) -> str | None:
             return f"on rivals: {rivals}"
         case s.OnContradiction(contradiction):
             return f"on contradiction: {contradiction}"
-        case s.Prune(threshold):
-            return f"prune below {show(threshold)}"
+        case s.Prune(threshold, factored):
+            return f"prune {'each factor ' * factored}below {show(threshold)}"
         case s.Track(name, kind, over, items, own_slots):
             link = "" if kind.endswith(" of") else "over " + "own slots " * own_slots
             head = f"track {name} {kind} {link}{', '.join(map(_slot, over))}"

@@ -44,6 +44,7 @@ class Track:
     contradiction: syntax.ContradictionPolicy = "split evenly"
     update: syntax.Cases | syntax.Formula = DEFAULT_UPDATE
     prune: syntax.Expression | None = None
+    factored: bool = False
     place: Place = attrs.field(eq=False)
 
 

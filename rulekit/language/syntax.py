@@ -399,9 +399,10 @@ class OnContradiction(Node):
 
 @attrs.frozen
 class Prune(Node):
-    """`prune below floor`."""
+    """`prune below floor`, or `prune each factor below floor`."""
 
     threshold: Expression
+    factored: bool = False
 
 
 TrackItem = Rule | OnRivals | OnContradiction | Cases | Formula | Prune

@@ -53,6 +53,8 @@ class Layout:
     track: str
     kind: Kind
     slots: Mapping[str, Slot] = attrs.field(eq=False, repr=False)
+    factored: bool = False
+    """It is a joint track that keeps independent slots in separate distributions."""
 
     @cached_property
     def groups(self) -> tuple[tuple[str, ...], ...]:
