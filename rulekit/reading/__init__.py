@@ -1,0 +1,1 @@
+"""Reads the user's words: tokens, the values that they name, and the acts that they mean."""

@@ -1,0 +1,1 @@
+"""Finds numbers, dates, times, durations, codes, phones, emails and names in the user's words."""
