@@ -27,6 +27,16 @@ UNPACKED = platformdirs.user_cache_path("rulekit") / "test-data"
 
 def pytest_addoption(parser):
     parser.addoption("--forbid-skips", action="store_true", help="fail where a test would skip")
+    parser.addoption(
+        "--list-skips", metavar="FILE", help="write what was skipped, to run later as pytest @FILE"
+    )
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    # Each worker of pytest-xdist comes here too, and knows only its own share.
+    if (file := config.getoption("--list-skips")) and not hasattr(config, "workerinput"):
+        skipped = sorted({report.nodeid for report in terminalreporter.stats.get("skipped", ())})
+        Path(file).write_text("".join(f"{test}\n" for test in skipped), encoding="utf-8")
 
 
 def _unskipped(report, config):

@@ -127,6 +127,7 @@ def test_the_wrong_model_is_refused(model, paper_model):
 
 @pytest.mark.parametrize("command", [("eval",), ("explain",), ("track", "-o", "out.jsonl")])
 def test_a_missing_model_is_not_blamed_on_a_dialog(cli, tmp_path, monkeypatch, command):
+    pytest.importorskip("torch", reason="without the 'neural' extra, no model is looked for")
     monkeypatch.chdir(tmp_path)
     assert cli("simulate", "restaurants", "--dialogs", 1, "-o", "one.jsonl").status == 0
     result = cli(*command, "attention", "one.jsonl", "--scorer", "words=nowhere")
