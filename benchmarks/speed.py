@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--dev", default="dstc2_dev", help="dstc2_dev, or its .flist")
     parser.add_argument("--peer", type=Path, help="the authors' compiled yarbus program")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only-track", action="store_true", help="measure just `rulekit track`")
     options = parser.parse_args()
     train, dev = (open_corpus(data).path.resolve() for data in (options.train, options.dev))
     peer, rounds = options.peer and options.peer.resolve(), options.rounds
@@ -29,7 +30,7 @@ def main() -> None:
     print("| Figure | Median | Range | Target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for figure in itertools.chain(
+        parts = (
             commands.tracking(train, peer, folder, rounds),
             commands.ablation(dev, peer, folder, rounds),
             commands.checking(folder, rounds),
@@ -39,7 +40,8 @@ def main() -> None:
             turns.growth(folder, rounds),
             turns.hard_turns(dev, folder, rounds),
             turns.unpruned(folder, rounds),
-        ):
+        )
+        for figure in parts[0] if options.only_track else itertools.chain(*parts):
             print(figure, flush=True)
 
 
