@@ -9,7 +9,7 @@ from rulekit.version import __version__
 if TYPE_CHECKING:
     from rulekit.language.notation import parse_turn
     from rulekit.model.act import Act
-    from rulekit.model.ontology import Ontology, Slot
+    from rulekit.model.ontology import Ontology, Slot, Table, Task
     from rulekit.model.scorer import Scorer, ScorerSetup
     from rulekit.model.state import State
     from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
@@ -27,6 +27,8 @@ __all__ = [
     "Slot",
     "State",
     "Suggestion",
+    "Table",
+    "Task",
     "Tracker",
     "Turn",
     "Utterance",
@@ -40,7 +42,7 @@ __all__ = [
 _HOMES = {
     "language.notation": ("parse_turn",),
     "model.act": ("Act",),
-    "model.ontology": ("Ontology", "Slot"),
+    "model.ontology": ("Ontology", "Slot", "Table", "Task"),
     "model.scorer": ("Scorer", "ScorerSetup"),
     "model.state": ("State",),
     "model.turn": ("Hypothesis", "Suggestion", "Turn", "Utterance"),

@@ -31,6 +31,10 @@ ARCHIVE_BYTES: Final = 4096 * MIB
 """Downloaded or unpacked."""
 ARCHIVE_MEMBERS: Final = 100_000
 RANGE_VALUES: Final = 1_000_000_000
+NUMBER_DIGITS: Final = 30
+"""On either side of a typed number's point."""
+TABLE_ROWS: Final = 1_000_000
+TABLE_COLUMNS: Final = 100
 
 # One turn
 HYPOTHESES: Final = 1000

@@ -1,87 +1,47 @@
-"""What a user can want: slots, their values, and the other spellings of both."""
+"""What a user can want: slots, the tasks that need them, and tables and facts about them."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import attrs
 
-from rulekit.diagnostics import error
+from rulekit.diagnostics import did_you_mean, error
+from rulekit.model.folding import fold
 from rulekit.model.frozen import EMPTY, freeze
+from rulekit.model.slot import DONTCARE, Slot, bad_setting, text_lists, texts
+from rulekit.model.table import Row, Table, joined
 
-DONTCARE = "dontcare"
+__all__ = ["DONTCARE", "LISTS", "TASK", "Ontology", "Slot", "Table", "Task", "fold"]
+
 LISTS = ("informable", "requestable", "domains")
-
-
-def fold(text: str) -> str:
-    """The form in which two spellings are compared: no case, composed marks, single spaces."""
-    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
-
-
-def _texts(given: Iterable[str]) -> tuple[str, ...]:
-    texts = tuple(dict.fromkeys(given))
-    if wrong := given if isinstance(given, str) else [t for t in texts if not isinstance(t, str)]:
-        raise error("bad-ontology", f"expected a list of texts, but found {wrong!r:.60}")
-    return texts
+TASK = "task"
+"""The argument by which an act names a task, as in `inform(task = book)`."""
 
 
 @attrs.frozen
-class Slot:
-    """Something that the user may give a value."""
+class Task:
+    """Something that the user may want done.
+
+    Args:
+        name: What acts call it, as in `inform(task = book)`.
+        needs: The slots that must have a value first, in the order in which to ask for them.
+        called: What users call it, besides its name.
+        description: Words for people and scorers.
+    """
 
     name: str
-    """In full: `hotel.area`."""
-    values: tuple[str, ...] = attrs.field(default=(), converter=_texts)
-    synonyms: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
-    """From another spelling to the value."""
-    numbers: range | None = attrs.field(default=None, kw_only=True)
-    """Whole numbers that are values too."""
-    open: bool = attrs.field(default=False, kw_only=True)
-    """It takes any value."""
-    many: bool = attrs.field(default=False, kw_only=True)
-    """It holds a set of values."""
-    domain: str | None = attrs.field(default=None, kw_only=True)
+    needs: tuple[str, ...] = attrs.field(default=(), converter=texts)
+    called: tuple[str, ...] = attrs.field(default=(), converter=texts, kw_only=True)
     description: str = attrs.field(default="", kw_only=True)
-    dontcare: bool = attrs.field(default=True, kw_only=True)
-    """False only for the slot of an `as one of` or `as any of` track."""
 
-    @cached_property
-    def _listed(self) -> dict[str, None]:
-        listed = dict.fromkeys((*self.values, DONTCARE) if self.dontcare else self.values)
-        return {value: None for value in listed if self._number(value) != value}
 
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        folded = {fold(value): value for value in reversed(self._listed)}
-        synonyms = {fold(other): value for other, value in self.synonyms.items()}
-        return synonyms | folded
-
-    def _number(self, text: str) -> str | None:
-        if self.numbers is None or len(text) > 20 or not text.removeprefix("-").isdecimal():
-            return None
-        return str(int(text)) if int(text) in self.numbers else None
-
-    def resolve(self, text: str) -> str | None:
-        """The slot's own spelling of a value, or `None` if it has no such value."""
-        if text in self._listed:
-            return text
-        folded = fold(text)
-        known = self._spellings.get(folded) or self._number(folded)
-        return known or (text if self.open and folded else None)
-
-    def lists(self, value: str) -> bool:
-        """Whether `listed` gives this very value."""
-        return value in self._listed or self._number(value) == value
-
-    def listed(self) -> Iterator[str]:
-        """Every value that can be named, `dontcare` included."""
-        yield from self._listed
-        yield from map(str, self.numbers or ())
-
-    @property
-    def size(self) -> int:
-        """How many values `listed` gives."""
-        return len(self._listed) + len(self.numbers or ())
+def _tasks(tasks: Mapping[str, Task] | Iterable[Task]) -> Mapping[str, Task]:
+    given = list(tasks.values() if isinstance(tasks, Mapping) else tasks)
+    for task in given:
+        if not isinstance(task, Task):
+            hint = 'write tasks=[Task("book", ["day", "time"])]'
+            raise error("bad-ontology", f"a task is a Task, not {task!r:.60}", hint=hint)
+    return freeze((task.name, task) for task in given)
 
 
 def _by_name(slots: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
@@ -93,13 +53,19 @@ def _by_name(slots: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
     return freeze((slot.name, slot) for slot in given)
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Ontology:
-    """The slots of one application, and constant facts about them."""
+    """The slots of one application, its tasks, and constant facts about them.
+
+    Its arguments are the attributes below. `slots` and `tasks` may be given as lists.
+
+    Raises:
+        RulekitError: If a task needs a slot that is not there, or a cell breaks its slot's type.
+    """
 
     slots: Mapping[str, Slot] = attrs.field(converter=_by_name)
     """The informable slots."""
-    requestable: tuple[str, ...] = attrs.field(default=(), converter=_texts, kw_only=True)
+    requestable: tuple[str, ...] = attrs.field(default=(), converter=texts, kw_only=True)
     facts: Mapping[str, tuple[tuple[str, ...], ...]] = attrs.field(
         default=EMPTY, converter=freeze, kw_only=True
     )
@@ -108,11 +74,59 @@ class Ontology:
     """From another name to that of an informable or requestable slot."""
     act_aliases: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
     """From another name to the one that rules use."""
+    tasks: Mapping[str, Task] = attrs.field(default=EMPTY, converter=_tasks, kw_only=True)
+    tables: Mapping[str, Table] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
+    """A column that is headed like a slot gets that slot's spelling, and adds to its values."""
+    called: Mapping[str, tuple[str, ...]] = attrs.field(
+        default=EMPTY, converter=text_lists, kw_only=True
+    )
+    """What users call a domain, besides its name."""
+    files: tuple[str, ...] = attrs.field(default=(), eq=False, repr=False, kw_only=True)
+    """The absolute path of every file that it was read from, its tables' included."""
+
+    def __attrs_post_init__(self) -> None:
+        slots, tables = dict(self.slots), {}
+        for name, table in self.tables.items():
+            if not isinstance(table, Table):
+                hint = 'write Table(["doctor", "branch"], [["Patel", "Northside"]])'
+                raise error("bad-table", f"a table is a Table, not {table!r:.60}", hint=hint)
+            if name in self.facts:
+                raise bad_setting(name, f"'{name}' is both a table and a fact", "rename one")
+            tables[name] = joined(table, slots, self.slot_name)
+        for domain in self.called:
+            if domain not in self.domains:
+                hint = did_you_mean(domain, self.domains) or "give a slot this domain"
+                raise bad_setting(domain, f"no slot has the domain '{domain}'", hint)
+        object.__setattr__(self, "slots", freeze(slots))
+        object.__setattr__(self, "tables", freeze(tables))
+        object.__setattr__(self, "tasks", _tasks(map(self._checked_task, self.tasks.values())))
+
+    def _checked_task(self, task: Task) -> Task:
+        if self.slot_name(TASK) in self.slots:
+            message = f"acts name a task by '{TASK}', so no slot may have that name too"
+            raise bad_setting(task.name, message, "rename the slot")
+        for name in task.needs:
+            if self.slot_name(name) not in self.slots:
+                message = f"the task '{task.name}' needs '{name}', which is no slot"
+                hint = did_you_mean(name, self.slots) or "add it under 'slots'"
+                raise bad_setting(task.name, message, hint)
+        return attrs.evolve(task, needs=[self.slot_name(name) or name for name in task.needs])
+
+    @cached_property
+    def relations(self) -> Mapping[str, tuple[Row, ...]]:
+        """The rows of each fact and each table."""
+        return freeze({**self.facts, **{name: table.rows for name, table in self.tables.items()}})
+
+    @cached_property
+    def needs_now(self) -> bool:
+        """Whether a date, a time or an expiry gives the context's `now` a meaning."""
+        slots = self.slots.values()
+        return any(s.type in ("date", "time") or isinstance(s.expires, str) for s in slots)
 
     @cached_property
     def domains(self) -> tuple[str, ...]:
         """The domains that have a slot."""
-        return _texts(slot.domain for slot in self.slots.values() if slot.domain)
+        return texts(slot.domain for slot in self.slots.values() if slot.domain)
 
     @cached_property
     def _slot_names(self) -> dict[str, str]:

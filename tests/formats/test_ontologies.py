@@ -92,7 +92,6 @@ def test_any_names_and_values_read_back(names, values):
         ("slots:\n  a: {range: [1, 99999999999]}", 2, "[limit]"),
         ("slots:\n  a: {values: [thai], synonyms: {tai: [z]}}", 2, "did you mean 'thai'"),
         ("slots:\n  a: {values: [x, y], synonyms: {x: [y]}}", 2, "both 'y' and 'x'"),
-        ("slots:\n  a: {values: [x, y], synonyms: {x: [z], y: [Z]}}", 2, "both 'x' and 'y'"),
         ("slots:\n  a:\n    values: [x]\n    synonyms:\n      x: y, z", 5, "[y, z] for several"),
         ("slots: {a: [x]}\naliases: {slots: {b: [c]}}", 2, "no slot 'b'"),
         ("slots: {a: [x]}\nfacts:\n  f:\n  - [a, b]\n  - [a]", 5, "the first has 2"),

@@ -1,37 +1,49 @@
 """Refuses an ontology that is empty or ambiguous, whatever its format."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.corpora.checks import checked_text
-from rulekit.model.ontology import Ontology, Slot, fold
+from rulekit.model.ontology import Ontology, Slot
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
+def _caseless(text: str) -> str:
+    """Narrower than `fold`, so that an ontology may list both `İl` and `Il`, or `Ａ` and `A`."""
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
+
+
 class Spellings:
-    """Sees that each spelling has one meaning, since letter case tells none apart."""
+    """Sees that each spelling has one meaning. Letter case tells none apart, unless `exact`."""
 
-    def __init__(self, own: Iterable[str] = ()) -> None:
-        self._meanings = {fold(text): text for text in own}
+    def __init__(self, own: Iterable[str] = (), exact: bool = False) -> None:
+        self._key: Callable[[str], str] = str if exact else _caseless
+        self._meanings = {self._key(text): text for text in own}
 
-    def add(self, spelling: str, meaning: str, place: Place) -> None:
-        """Records that this spelling stands for `meaning`."""
+    def check(self, spelling: str, meaning: str, place: Place) -> None:
+        """Refuses a spelling that is empty, or is recorded with another meaning."""
         if not spelling.strip():
             raise error("bad-ontology", "a name or value is empty", place)
-        first = self._meanings.setdefault(fold(spelling), meaning)
+        first = self._meanings.get(self._key(spelling), meaning)
         if first != meaning:
             message = f"'{spelling}' would stand for both '{first}' and '{meaning}'"
             raise error("bad-ontology", message, place, "spellings match in any letter case")
 
+    def add(self, spelling: str, meaning: str, place: Place) -> None:
+        """Records that this spelling stands for `meaning`."""
+        self.check(spelling, meaning, place)
+        self._meanings[self._key(spelling)] = meaning
+
 
 def _check_slot(slot: Slot, place: Place) -> None:
-    if not (slot.values or slot.open or slot.numbers):
+    if not (slot.values or slot.open or slot.value_type):
         raise error("bad-ontology", f"the slot '{slot.name}' has no values", place)
-    for text in (slot.name, *slot.values, *slot.synonyms):
+    for text in (slot.name, *slot.values, *slot.synonyms, *slot.shared_synonyms, *slot.called):
         if not checked_text(text).strip():
             raise error("bad-ontology", f"the slot '{slot.name}' has an empty value", place)
         if _CONTROL.search(text):
@@ -42,13 +54,16 @@ def _distinct(texts: Iterable[str]) -> Iterable[str]:
     """Of spellings that match each other, the first."""
     firsts: dict[str, str] = {}
     for text in texts:
-        firsts.setdefault(fold(text), text)
+        firsts.setdefault(_caseless(text), text)
     return firsts.values()
 
 
 def _tidied(slot: Slot) -> Slot:
     synonyms = {other: value.strip() for other, value in slot.synonyms.items()}
-    return attrs.evolve(slot, values=_distinct(map(str.strip, slot.values)), synonyms=synonyms)
+    shared = {other: map(str.strip, values) for other, values in slot.shared_synonyms.items()}
+    stripped = map(str.strip, slot.values)
+    values = stripped if slot.exact else _distinct(stripped)
+    return attrs.evolve(slot, values=values, synonyms=synonyms, shared_synonyms=shared)
 
 
 def checked_ontology(ontology: Ontology, place: Place) -> Ontology:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import starmap
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -12,6 +15,7 @@ from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.formats.ontologies.checks import Spellings
 from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.text import exists
 from rulekit.formats.plain.versions import check_version
 from rulekit.formats.plain.yaml_text import (
     Fields,
@@ -27,13 +31,17 @@ from rulekit.formats.plain.yaml_text import (
     optional_text,
 )
 from rulekit.language.checks.relations import BUILT_IN
-from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
+from rulekit.model.ontology import DONTCARE, Ontology, Slot, Table, Task, fold
+from rulekit.model.slot import TYPES, BadSetting, SlotPhrase
 
 FORMAT = "rulekit-ontology"
 VERSION = 1
 
-_KEYS = ("format", "version", "slots", "requestable", "aliases", "facts")
-_SLOT_KEYS = ("description", "domain", "open", "many", "range", "values", "synonyms")
+_SECTIONS = ("slots", "requestable", "aliases", "domains", "tasks", "tables", "facts")
+_FLAGS = ("open", "many", "intervals", "exact")
+_TEXTS = ("type", "min", "max", "region", "default", "expires")
+_LISTS = ("values", "shape", "called", "phrases")
+_SLOT_KEYS = ("description", "domain", "range", "synonyms", *_FLAGS, *_TEXTS, *_LISTS)
 
 
 def _domain_in(name: str) -> str | None:
@@ -53,66 +61,178 @@ def _range(node: Node) -> range:
     return numbers
 
 
-def _names(node: Node, what: str) -> list[str]:
-    spellings, names = Spellings(), as_texts(node, what)
+def _names(node: Node, what: str, exact: bool = False) -> list[str]:
+    spellings, names = Spellings(exact=exact), as_texts(node, what)
     for name in names:
         spellings.add(name, name, name.place)
     return list(map(str, names))
 
 
+@contextmanager
+def _placed(fields: Fields) -> Iterator[None]:
+    """Gives an error about a key of these fields the place of that key's value."""
+    try:
+        yield
+    except BadSetting as problem:
+        raise problem.within(fields.get(problem.key, fields).place) from None
+
+
+def _section(fields: Mapping[str, Node], key: str) -> Fields:
+    return as_fields(fields[key], f"'{key}'") if key in fields else Fields()
+
+
+def _words(fields: Mapping[str, Node], key: str) -> list[Text]:
+    words = one_or_more(fields[key], f"'{key}'") if key in fields else []
+    for word in words:
+        if not word.strip():
+            raise error("bad-ontology", f"an item of '{key}' is empty", word.place, "remove it")
+    return words
+
+
+def _other_spellings(fields: Fields, key: Text) -> list[Text]:
+    if fields[key] == "":
+        hint = 'list them, and put the word "null" in quotes'
+        raise error("bad-ontology", f"'{key}' is given no other spellings", fields[key].place, hint)
+    return one_or_more(fields[key], f"the other spellings of '{key}'")
+
+
 def _others(fields: Fields, meanings: list[str], own: Collection[str]) -> dict[str, str]:
     """From each spelling that a key lists to that key's meaning."""
     spellings, others = Spellings(own), {}
-    for (key, listed), meaning in zip(fields.items(), meanings, strict=True):
-        if listed == "":
-            hint = 'list them, and put the word "null" in quotes'
-            raise error("bad-ontology", f"'{key}' is given no other spellings", listed.place, hint)
-        for other in one_or_more(listed, f"the other spellings of '{key}'"):
+    for key, meaning in zip(keys_of(fields), meanings, strict=True):
+        for other in _other_spellings(fields, key):
             spellings.add(other, meaning, other.place)
             others[str(other)] = meaning
     return others
 
 
-def _with_synonyms(slot: Slot, node: Node) -> Slot:
-    fields, meanings = as_fields(node, "'synonyms'"), []
+def _with_synonyms(slot: Slot, fields: Fields) -> Slot:
+    meanings = {}
     for key in keys_of(fields):
-        value = slot.resolve(str(key))
-        if value is None:
+        meanings[key] = slot.resolve(str(key)) or ""
+        if not meanings[key]:
             hint = did_you_mean(key, slot.values) or "write VALUE: [SYNONYM, …]"
             raise error("bad-ontology", f"'{key}' is no value of '{slot.name}'", key.place, hint)
-        meanings.append(value)
-    values = (*slot.values, *(value for value in meanings if not slot.lists(value)))
-    synonyms = _others(fields, meanings, (*values, DONTCARE))
-    return attrs.evolve(slot, values=values, synonyms=synonyms)
+    unlisted = (value for value in meanings.values() if not slot.lists(value))
+    values = (*slot.values, *(() if slot.type and not slot.free_text else unlisted))
+    own, same = Spellings((*values, DONTCARE), slot.exact), str if slot.exact else fold
+    meant: dict[str, dict[str, None]] = {}
+    for key, value in meanings.items():
+        for other in _other_spellings(fields, key):
+            own.check(other, value, other.place)
+            meant.setdefault(same(other), {})[value] = None
+    others = {str(o): [*meant[same(o)]] for key in meanings for o in _other_spellings(fields, key)}
+    return attrs.evolve(
+        slot,
+        values=values,
+        synonyms={other: values[0] for other, values in others.items() if len(values) == 1},
+        shared_synonyms={other: values for other, values in others.items() if len(values) > 1},
+    )
 
 
-def _slot(name: Text, node: Node) -> Slot:
+def _slot_fields(name: Text, node: Node) -> Fields:
     what = f"the slot '{name}'"
     if isinstance(node, Text) and node:
         message = f"{what} must be a list of values or a mapping, not '{node!s:.60}'"
-        raise error("bad-shape", message, node.place, "write [a, b] or {open: true}")
-    fields = {"values": node} if isinstance(node, Items) else as_fields(node, what, _SLOT_KEYS)
+        hint = f"write {{type: {node}}}" if node in TYPES else "write [a, b] or {open: true}"
+        raise error("bad-shape", message, node.place, hint)
+    if not isinstance(node, Items):
+        return as_fields(node, what, _SLOT_KEYS)
+    fields = Fields(values=node)
+    fields.place = node.place
+    return fields
+
+
+def _slot(name: Text, fields: Fields) -> Slot:
+    """A slot without its synonyms and default, which may name values that a table adds."""
     domain = optional_text(fields, "domain")
-    slot = Slot(
+    flags: dict[str, Any] = {k: as_flag(fields[k], f"'{k}'") for k in _FLAGS if k in fields}
+    given: dict[str, Any] = {k: optional_text(fields, k) or None for k in _TEXTS if k != "default"}
+    exact = flags.get("exact", False)
+    with _placed(fields):
+        return Slot(
+            str(name),
+            _names(fields["values"], "'values'", exact) if "values" in fields else (),
+            numbers=_range(fields["range"]) if "range" in fields else None,
+            domain=_domain_in(str(name)) if domain is None else domain or None,
+            description=(optional_text(fields, "description") or "").strip(),
+            shape=map(str, _words(fields, "shape")),
+            called=map(str, _words(fields, "called")),
+            phrases=[SlotPhrase(str(text), text.place) for text in _words(fields, "phrases")],
+            **flags,
+            **given,
+        )
+
+
+def _completed(name: Text, fields: Fields, slot: Slot, cells: list[str]) -> Slot:
+    """A slot with its synonyms and default. `cells` are those that tables have under its name."""
+    if not (slot.values or slot.value_type or slot.open or cells):
+        hint = "list its values, or give it a 'type', a 'range' or 'open: true'"
+        raise error("bad-ontology", f"the slot '{name}' has no values", name.place, hint)
+    synonyms, default = _section(fields, "synonyms"), optional_text(fields, "default") or None
+    if cells and slot.value_type in (None, "name") and (synonyms or default):
+        column = Slot(slot.name, cells, exact=slot.exact)
+        named = [str(text) for text in (*synonyms, default) if text and not slot.listed_value(text)]
+        slot = attrs.evolve(slot, values=(*slot.values, *filter(None, map(column.resolve, named))))
+        if default and not (slot.values or slot.free_text):  # It is wrong, as `_placed` will say.
+            slot = attrs.evolve(slot, values=cells)
+    slot = _with_synonyms(slot, synonyms) if synonyms else slot
+    with _placed(fields):
+        return attrs.evolve(slot, default=default) if default else slot
+
+
+def _cells(tables: Mapping[str, Table], ontology: Ontology) -> dict[str | None, list[str]]:
+    """The cells under each slot's name."""
+    cells: dict[str | None, list[str]] = {}
+    for table in tables.values():
+        for column, heading in enumerate(table.columns):
+            if name := ontology.slot_name(heading):
+                cells.setdefault(name, []).extend(table.cells(column))
+    return cells
+
+
+def _task(name: Text, node: Node) -> Task:
+    if isinstance(node, Items):
+        hint = f"write {name}: {{needs: [SLOT, …]}}"
+        raise error("bad-shape", f"the task '{name}' must be a mapping", node.place, hint)
+    fields = as_fields(node, f"the task '{name}'", ("needs", "called", "description"))
+    return Task(
         str(name),
-        _names(fields["values"], "'values'") if "values" in fields else (),
-        numbers=_range(fields["range"]) if "range" in fields else None,
-        open="open" in fields and as_flag(fields["open"], "'open'"),
-        many="many" in fields and as_flag(fields["many"], "'many'"),
-        domain=_domain_in(str(name)) if domain is None else domain or None,
+        map(str, _words(fields, "needs")),
+        called=map(str, _words(fields, "called")),
         description=(optional_text(fields, "description") or "").strip(),
     )
-    if not (slot.values or slot.numbers or slot.open):
-        hint = "list its values, or give it a 'range' or 'open: true'"
-        raise error("bad-ontology", f"{what} has no values", name.place, hint)
-    return _with_synonyms(slot, fields["synonyms"]) if "synonyms" in fields else slot
 
 
-def _slots(node: Node) -> Iterator[Slot]:
-    fields, names = as_fields(node, "'slots'"), Spellings()
+def _domain_called(name: Text, node: Node) -> list[str]:
+    return list(map(str, _words(as_fields(node, f"the domain '{name}'", ("called",)), "called")))
+
+
+def _table(name: Text, node: Node) -> Table:
+    """A CSV file, found from the ontology's folder, or rows written in place below their header."""
+    if name in BUILT_IN:
+        message = f"the fact '{name}' follows from the slots"
+        raise error("bad-ontology", message, name.place, "give the table another name")
+    if isinstance(node, Items) and node:
+        header, *rows = (tuple(map(str, as_texts(row, f"a row of '{name}'"))) for row in node)
+        lines = [row.place.line or 1 for row in node[1:]]
+        return Table(header, rows, file=node.place.file, lines=lines)
+    hint = f"write {name}: ./{name}.csv, with a path from the folder of this file"
+    if not isinstance(node, Text) or not node:
+        raise error("bad-table", f"the table '{name}' names no file", node.place, hint)
+    path = Path(node.place.file or "").parent / node
+    if not exists(path):
+        raise error("file", f"there is no file '{path}'", node.place, hint)
+    from rulekit.formats.ontologies.table_csv import read_table
+
+    return read_table(path)
+
+
+def _distinct_keys(fields: Fields) -> list[Text]:
+    names = Spellings()
     for name in keys_of(fields):
         names.add(name, name, name.place)
-        yield _slot(name, fields[name])
+    return keys_of(fields)
 
 
 def _with_aliases(ontology: Ontology, node: Node) -> Ontology:
@@ -154,16 +274,28 @@ def ontology_of(root: Node) -> Ontology:
     fields = as_fields(root, "an ontology")
     stated = optional_text(fields, "format"), optional_text(fields, "version")
     check_version(FORMAT, VERSION, *stated, root.place)
-    as_fields(root, "an ontology", _KEYS)
-    facts = as_fields(fields["facts"], "'facts'") if "facts" in fields else Fields()
-    ontology = Ontology(_slots(fields["slots"]) if "slots" in fields else ())
+    as_fields(root, "an ontology", ("format", "version", *_SECTIONS))
+    slots, facts = _section(fields, "slots"), _section(fields, "facts")
+    written = {name: _slot_fields(name, slots[name]) for name in _distinct_keys(slots)}
+    ontology = Ontology(starmap(_slot, written.items()))
     asked = _names(fields["requestable"], "'requestable'") if "requestable" in fields else ()
     ontology = attrs.evolve(
         ontology,
         requestable=[ontology.slot_name(name) or name for name in asked],
         facts={str(name): _rows(name, facts[name]) for name in keys_of(facts)},
     )
-    return _with_aliases(ontology, fields["aliases"]) if "aliases" in fields else ontology
+    ontology = _with_aliases(ontology, fields["aliases"]) if "aliases" in fields else ontology
+    domains, tasks, named = (_section(fields, key) for key in ("domains", "tasks", "tables"))
+    with _placed(domains):
+        called = {str(name): _domain_called(name, domains[name]) for name in keys_of(domains)}
+        ontology = attrs.evolve(ontology, called=called)
+    with _placed(tasks):
+        ontology = attrs.evolve(ontology, tasks=[_task(n, tasks[n]) for n in _distinct_keys(tasks)])
+    tables = {str(name): _table(name, named[name]) for name in keys_of(named)}
+    cells = _cells(tables, ontology)
+    completed = [_completed(n, f, ontology.slots[n], cells.get(n, [])) for n, f in written.items()]
+    with _placed(named):
+        return attrs.evolve(ontology, slots=completed, tables=tables)
 
 
 def _by_meaning(spellings: Mapping[str, str]) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ from collections import Counter
 from os import PathLike, fspath
 from pathlib import Path
 
+import attrs
 from msgspec import Raw
 
 from rulekit import limits
@@ -29,12 +30,17 @@ def _from_yaml(path: str | PathLike[str]) -> Ontology:
     return rasa.ontology_of(root) if rasa.is_domain(root) else ontology_yaml.ontology_of(root)
 
 
+def _yaml_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*.y*ml") if file.suffix in (".yml", ".yaml"))
+
+
 def _from_folder(folder: Path) -> Ontology:
     from rulekit.formats.ontologies import rasa
     from rulekit.formats.plain import yaml_text
 
-    files = sorted(file for file in folder.rglob("*.y*ml") if file.suffix in (".yml", ".yaml"))
-    domains = [root for root in map(yaml_text.load_yaml, files) if rasa.is_domain(root)]
+    domains = [
+        root for root in map(yaml_text.load_yaml, _yaml_files(folder)) if rasa.is_domain(root)
+    ]
     if not domains:
         raise unreadable_kind(folder, _KINDS)
     return rasa.ontology_of(*domains)
@@ -66,7 +72,7 @@ def _from_json(data: bytes, place: Place) -> Ontology:
         from rulekit.formats.corpora import dstc5
 
         return dstc5.ontology_of(decode(data, dstc5.OntologyShape, place))
-    if "domains" in top:
+    if "domains" in top and "slots" not in top:
         from rulekit.formats.corpora import convlab
 
         return convlab.ontology_of(decode(data, convlab.OntologyShape, place))
@@ -99,7 +105,14 @@ def json_ontology(data: bytes, place: Place) -> Ontology:
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
-    """The ontology in a file or folder."""
+    """The ontology in a file or folder, with its `files` set."""
+    ontology = _read(path)
+    files = _yaml_files(Path(path)) if Path(path).is_dir() else [Path(path)]
+    files += [Path(table.file) for table in ontology.tables.values() if table.file]
+    return attrs.evolve(ontology, files=tuple(dict.fromkeys(str(f.resolve()) for f in files)))
+
+
+def _read(path: str | PathLike[str]) -> Ontology:
     place = Place(fspath(path))
     if Path(path).is_dir():
         return checked_ontology(_from_folder(Path(path)), place)

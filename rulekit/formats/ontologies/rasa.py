@@ -1,6 +1,7 @@
 """Reads the slots of a Rasa domain, in one file or several, as an ontology."""
 
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from rulekit.diagnostics import did_you_mean, error
@@ -45,8 +46,15 @@ def is_domain(root: Node) -> bool:
         return False
     slots = root.get("slots")
     definitions = slots.values() if isinstance(slots, Fields) else ()
-    typed = [isinstance(slot, Fields) and "type" in slot for slot in definitions]
-    return bool(_OWN_KEYS & root.keys() or (typed and all(typed)))
+    types = [slot.get("type") if isinstance(slot, Fields) else None for slot in definitions]
+    return bool(_OWN_KEYS & root.keys() or (types and all(map(_is_rasa_type, types))))
+
+
+def _is_rasa_type(node: Node | None) -> bool:
+    """Whether a slot's type is Rasa's, or a slip for one, and so not of rulekit's own format."""
+    if not isinstance(node, Text):
+        return False
+    return not node or "." in node or bool(get_close_matches(fold(node), _TYPES, cutoff=0.8))
 
 
 def _slot(name: str, fields: Fields) -> Slot:

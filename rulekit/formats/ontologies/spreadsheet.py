@@ -1,25 +1,18 @@
 """Reads a CSV spreadsheet as an ontology: a row for each value, or a column for each slot."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from os import PathLike, fspath
-from typing import NamedTuple
 
 import attrs
 
-from rulekit import limits
-from rulekit.diagnostics import Diagnostic, Place, RulekitError, error, warn
+from rulekit.diagnostics import Diagnostic, Place, error, warn
 from rulekit.formats.ontologies.checks import Spellings
-from rulekit.formats.plain.text import read_text
+from rulekit.formats.ontologies.csv_rows import SheetRow, read_rows, unheaded
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 
-_SEPARATORS = "\t;,|"
-"""In the order that settles a tie: one that is rare in text is likelier to be meant."""
-_SAMPLE_CHARACTERS = 100_000
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
 _HEADINGS = {
     **dict.fromkeys(("slot", "slots", "slot name"), "slot"),
@@ -34,67 +27,23 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 _LAYOUTS = "head the columns slot, value and synonyms, or head each with the name of a slot"
 
 
-class _Row(NamedTuple):
-    place: Place
-    cells: dict[int, str]
-    """Those that are filled, by column."""
-
-
 def _warn(message: str, place: Place) -> None:
     warn(Diagnostic("doubtful-csv", message, place))
 
 
-def _separator(text: str) -> str:
-    """The one that splits the most rows, and the most into the same number of cells."""
-
-    def agreement(separator: str) -> int:
-        lines = io.StringIO(text[:_SAMPLE_CHARACTERS])
-        widths = [len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
-        return len(widths) + max(Counter(widths).values(), default=0)
-
-    return max(_SEPARATORS, key=agreement)
-
-
-def _rows(text: str, file: str) -> Iterator[_Row]:
-    """Those that are not empty."""
-    stated = re.match(rf'"?sep=([{_SEPARATORS}])"?\n', text)  # Excel's own way to name it.
-    reader = csv.reader(
-        io.StringIO(text[stated.end() - 1 :] if stated else text),
-        delimiter=stated[1] if stated else _separator(text),
-        skipinitialspace=True,
-        strict=True,
-    )
-    line = 1
-    try:
-        for row in reader:
-            if cells := {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}:
-                if row[0].startswith("```"):
-                    raise error("bad-csv", "this is a Markdown fence: remove it", Place(file, line))
-                yield _Row(Place(file, line), cells)
-            line = reader.line_num + 1
-    except csv.Error as problem:
-        hint = "see that each quote is closed, and that one inside a cell is doubled"
-        raise error("bad-csv", f"this is not CSV: {problem}", Place(file, line), hint) from None
-
-
-def _roles(row: _Row) -> dict[int, str | None]:
+def _roles(row: SheetRow) -> dict[int, str | None]:
     """What each column holds, if this is the header of a list of values. `Synonym 2` counts too."""
     headings = {c: re.sub(r"[\s_\d-]+", " ", fold(cell)).strip() for c, cell in row.cells.items()}
     return {column: _HEADINGS.get(heading) for column, heading in headings.items()}
 
 
-def _heads_values(row: _Row) -> bool:
+def _heads_values(row: SheetRow) -> bool:
     roles = set(_roles(row).values())
     return "slot" in roles and not roles.isdisjoint(("value", "values", "synonyms"))
 
 
 def _items(cell: str) -> list[str]:
     return [item.strip() for item in _BETWEEN_ITEMS.split(cell) if item.strip()]
-
-
-def _unheaded(row: _Row, column: int) -> RulekitError:
-    message = f"'{row.cells[column]:.60}' is in column {column + 1}, which has no heading"
-    return error("bad-csv", message, row.place, "quote a cell that holds the separator")
 
 
 @attrs.define
@@ -129,7 +78,7 @@ class _Draft:
         )
 
 
-def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
+def _from_values(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
     roles, drafts = _roles(header), dict[str, _Draft]()
     last, slot, domain = max(roles), "", ""
     for column in (column for column, role in roles.items() if role is None):
@@ -140,7 +89,7 @@ def _from_values(header: _Row, rows: list[_Row]) -> list[_Draft]:
             if column > last and roles[last] == "synonyms":  # They run on to the right.
                 column = last
             if column not in roles:
-                raise _unheaded(row, column)
+                raise unheaded(row, column)
             role = "value" if roles[column] == "values" else roles[column]
             several = roles[column] in ("values", "synonyms")
             cells[role].extend(_items(cell) if several else [cell])
@@ -167,7 +116,7 @@ def _warn_of_twins(drafts: Iterable[_Draft]) -> None:
             _warn(f"'{draft.name}' is taken for another slot than '{first}'", draft.place)
 
 
-def _holds_units(row: _Row, below: list[_Row], first: int) -> bool:
+def _holds_units(row: SheetRow, below: list[SheetRow], first: int) -> bool:
     """Whether a row, such as `€` and `km`, has only text where all the others have numbers."""
     under = [other.cells[c] for other in below for c in row.cells if c in other.cells]
     return (
@@ -178,7 +127,7 @@ def _holds_units(row: _Row, below: list[_Row], first: int) -> bool:
     )
 
 
-def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
+def _from_columns(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
     drafts = {
         column: _Draft(" ".join(name.split()), header.place)
         for column, name in header.cells.items()
@@ -198,7 +147,7 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
             if column < first and cell.isdecimal():  # A data frame's row numbers.
                 continue
             if column not in drafts:
-                raise _unheaded(row, column)
+                raise unheaded(row, column)
             if column == first and fold(cell) == names[0]:
                 message = f"'{cell}' is both a heading and a value, so the header may be missing"
                 raise error("bad-csv", message, header.place, _LAYOUTS)
@@ -211,14 +160,14 @@ def _from_columns(header: _Row, rows: list[_Row]) -> list[_Draft]:
     return list(drafts.values())
 
 
-def _has_gap(row: _Row) -> bool:
+def _has_gap(row: SheetRow) -> bool:
     return max(row.cells) - min(row.cells) >= len(row.cells) and not _heads_values(row)
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
     """The ontology in a CSV file. Every slot is requestable too."""
     file = fspath(path)
-    rows = list(_rows(read_text(path, limits.ONTOLOGY_BYTES), file))
+    rows = list(read_rows(path))
     if not rows:
         raise error("bad-csv", "it is empty", Place(file))
     # A title above the header fills few of the columns, or leaves a gap that the next row fills.
@@ -229,7 +178,7 @@ def read_ontology(path: str | PathLike[str]) -> Ontology:
     header = listing or next(row for row in rows if len(row.cells) > widest / 2)
     below = [row for row in rows[rows.index(header) :] if row.cells != header.cells]
     if not listing and header is not rows[0] and all(len(row.cells) == 1 for row in below):
-        raise _unheaded(header, max(header.cells))  # One column, with a separator in a cell.
+        raise unheaded(header, max(header.cells))  # One column, with a separator in a cell.
     if not below:
         raise error("bad-csv", "there are no rows below the header", header.place, _LAYOUTS)
     slots = [draft.slot() for draft in (_from_values if listing else _from_columns)(header, below)]
