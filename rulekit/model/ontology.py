@@ -8,7 +8,7 @@ import attrs
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.folding import fold
 from rulekit.model.frozen import EMPTY, freeze
-from rulekit.model.slot import DONTCARE, Slot, bad_setting, text_lists, texts
+from rulekit.model.slot import DONTCARE, Slot, bad_setting, texts
 from rulekit.model.table import Row, Table, joined
 
 __all__ = ["DONTCARE", "LISTS", "TASK", "Ontology", "Slot", "Table", "Task", "fold"]
@@ -42,6 +42,10 @@ def _tasks(tasks: Mapping[str, Task] | Iterable[Task]) -> Mapping[str, Task]:
             hint = 'write tasks=[Task("book", ["day", "time"])]'
             raise error("bad-ontology", f"a task is a Task, not {task!r:.60}", hint=hint)
     return freeze((task.name, task) for task in given)
+
+
+def _called(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]:
+    return freeze((domain, texts(words)) for domain, words in given.items())
 
 
 def _by_name(slots: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
@@ -78,7 +82,7 @@ class Ontology:
     tables: Mapping[str, Table] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
     """A column that is headed like a slot gets that slot's spelling, and adds to its values."""
     called: Mapping[str, tuple[str, ...]] = attrs.field(
-        default=EMPTY, converter=text_lists, kw_only=True
+        default=EMPTY, converter=_called, kw_only=True
     )
     """What users call a domain, besides its name."""
     files: tuple[str, ...] = attrs.field(default=(), eq=False, repr=False, kw_only=True)

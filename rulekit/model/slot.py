@@ -42,11 +42,6 @@ def texts(given: Iterable[str]) -> tuple[str, ...]:
     return found
 
 
-def text_lists(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]:
-    """An attrs converter to a frozen mapping of distinct texts."""
-    return freeze((key, texts(listed)) for key, listed in given.items())
-
-
 @attrs.frozen
 class SlotPhrase:
     """A pattern of words around a slot's value, such as `from $value`, and where it was written."""
@@ -58,6 +53,10 @@ class SlotPhrase:
 def _phrases(given: Iterable[str | SlotPhrase]) -> tuple[SlotPhrase, ...]:
     listed = texts(given) if isinstance(given, str) else given
     return tuple(p if isinstance(p, SlotPhrase) else SlotPhrase(texts([p])[0]) for p in listed)
+
+
+def _shared(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]:
+    return freeze((other, tuple(sorted(texts(values)))) for other, values in given.items())
 
 
 def _shapes(given: str | Iterable[str]) -> tuple[str, ...]:
@@ -115,7 +114,7 @@ class Slot:
     dontcare: bool = attrs.field(default=True, kw_only=True)
     """False only for the slot of an `as one of` or `as any of` track."""
     shared_synonyms: Mapping[str, tuple[str, ...]] = attrs.field(
-        default=EMPTY, converter=text_lists, kw_only=True
+        default=EMPTY, converter=_shared, kw_only=True
     )
     """From a spelling to the several values that it may mean."""
     type: str | None = attrs.field(default=None, kw_only=True)
@@ -373,7 +372,7 @@ def _settle_values(slot: Slot) -> None:
     shared = {other: map(spelled, values) for other, values in slot.shared_synonyms.items()}
     _settle(slot, "values", texts(map(spelled, slot.values)))
     _settle(slot, "synonyms", freeze((other, spelled(v)) for other, v in slot.synonyms.items()))
-    _settle(slot, "shared_synonyms", text_lists(shared))
+    _settle(slot, "shared_synonyms", _shared(shared))
 
 
 def _settle_default(slot: Slot) -> None:

@@ -33,7 +33,7 @@ class Table:
         columns: The headings. In an ontology, one that names a slot has that slot's values.
         rows: The cells of each row, one for each column.
         file: Where it was read from, for errors. It and `lines` are not compared.
-        lines: The line of that file on which each row starts.
+        lines: The line of that file on which the header starts, and then each row.
 
     Raises:
         RulekitError: If a heading is empty or repeated, or a row does not fit the columns.
@@ -47,21 +47,25 @@ class Table:
     def __attrs_post_init__(self) -> None:
         headings = [fold(column) if isinstance(column, str) else "" for column in self.columns]
         if not headings or not all(headings):
-            raise error("bad-table", "each column needs a heading", Place(self.file))
+            raise error("bad-table", "each column needs a heading", self.place(-1))
         if len(headings) > limits.TABLE_COLUMNS or len(self.rows) > limits.TABLE_ROWS:
             most = f"{limits.TABLE_ROWS:,} rows and {limits.TABLE_COLUMNS} columns"
             raise error("limit", f"a table may have {most}", Place(self.file))
         if twice := next((h for i, h in enumerate(headings) if h in headings[:i]), None):
             message = f"two columns are headed '{twice}'"
-            raise error("bad-table", message, Place(self.file), "rename or remove one")
+            raise error("bad-table", message, self.place(-1), "rename or remove one")
         for number, row in enumerate(self.rows):
             if len(row) != len(headings) or not all(map(str.__instancecheck__, row)):
                 message = f"the row {row!r:.60} is not {len(headings)} texts, one for each column"
                 raise error("bad-table", message, self.place(number))
 
     def place(self, row: int) -> Place:
-        """Where the row of this index was written."""
-        return Place(self.file, self.lines[row] if self.lines else None)
+        """Where the row of this index was written. The header is row -1."""
+        return Place(self.file, self.lines[row + 1] if self.lines else None)
+
+    def place_of(self, column: int, cell: str) -> Place:
+        """Where a cell first stands in the column of this index."""
+        return self.place(next(n for n, row in enumerate(self.rows) if row[column] == cell))
 
     def cells(self, column: int) -> list[str]:
         """The distinct cells of the column of this index that are not empty, in order."""
@@ -90,10 +94,9 @@ def _spelled_cells(table: Table, column: int, slot: Slot) -> dict[str, str]:
         if value is None and slot.value_type not in (None, "name"):
             typed = slot.typed_spelling(cell)
             if not isinstance(typed, str) and not slot.open:
-                number = next(n for n, row in enumerate(table.rows) if row[column] == cell)
                 message = f"'{cell:.60}' in the column '{table.columns[column]}' {typed}"
                 hint = "correct the cell, or remove the row if it is no record"
-                raise error("bad-table", message, table.place(number), hint)
+                raise error("bad-table", message, table.place_of(column, cell), hint)
             value = typed if isinstance(typed, str) else cell
         spelled[cell] = value or new.setdefault(cell if slot.exact else fold(cell), cell)
     return spelled

@@ -9,7 +9,7 @@ from pathlib import Path
 from rulekit import limits
 from rulekit.diagnostics import Place, error
 from rulekit.formats.corpora.dialog_lines import write_dialogs
-from rulekit.formats.ontologies.ontology_yaml import ontology_text
+from rulekit.formats.ontologies.yaml_writing import ontology_text
 from rulekit.formats.plain.text import too_large
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology

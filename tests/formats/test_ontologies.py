@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulekit.formats.ontologies import ontology_yaml
+from rulekit.formats.ontologies import ontology_yaml, yaml_writing
 from rulekit.formats.ontologies.opening import bundled_ontologies, read_ontology
 from rulekit.formats.plain.yaml_text import parse_yaml
-from rulekit.model.ontology import Ontology, Slot, fold
+from rulekit.model.ontology import Ontology, Slot, Task, fold
 
 EVERYTHING = """
 slots:
@@ -60,7 +60,7 @@ def test_every_construct(file):
 
 
 def test_what_is_written_reads_back(tmp_path):
-    ontology_yaml.write_ontology(tmp_path / "o.yaml", EXPECTED)
+    yaml_writing.write_ontology(tmp_path / "o.yaml", EXPECTED)
     assert read_ontology(tmp_path / "o.yaml") == EXPECTED
 
 
@@ -73,7 +73,7 @@ _TEXTS = st.lists(
 @given(_TEXTS, _TEXTS)
 def test_any_names_and_values_read_back(names, values):
     ontology = Ontology((Slot(name, values) for name in names), facts={"f": (tuple(values),)})
-    text = ontology_yaml.ontology_text(ontology)
+    text = yaml_writing.ontology_text(ontology)
     assert ontology_yaml.ontology_of(parse_yaml(text, "o.yaml")) == ontology
 
 
@@ -196,12 +196,42 @@ def test_rasa(file):
     assert read_ontology(file("domain.yml", RASA)) == Ontology(
         slots,
         requestable=[slot.name for slot in slots],
+        tasks=[Task("booking", ["cuisine", "outdoor"])],
         slot_aliases={"food": "cuisine", "city.from": "origin"},
         facts={
             "requires": (("booking", "cuisine"), ("booking", "outdoor")),
             "kind": (("origin", "city"),),
         },
     )
+
+
+def test_a_rasa_slots_initial_value_is_its_default_if_the_slot_takes_it(file):
+    text = """
+    slots:
+      size: {type: categorical, values: [S, L], initial_value: l}
+      stale: {type: categorical, values: [S, L], initial_value: XL}
+      outdoor: {type: bool, initial_value: No}
+      seats: {type: float, max_value: 1, initial_value: 2.5}
+      extras: {type: list, initial_value: [a]}
+      note: {type: text, initial_value: null}
+    """
+    slots = read_ontology(file("domain.yml", text)).slots
+    assert [slot.default for slot in slots.values()] == ["L", None, "false", "2.5", None, None]
+    assert slots["seats"].resolve("a few") == "a few"
+
+
+@pytest.mark.parametrize(("slot", "tasks"), [("a", [Task("f", ["a"]), Task("g")]), ("Task", [])])
+def test_forms_are_tasks_unless_a_slot_has_that_name(file, slot, tasks):
+    text = "slots: {%s: {type: text}}\nforms: {f: {required_slots: [a, gone]}, g: {}}"
+    assert list(read_ontology(file("domain.yml", text % slot)).tasks.values()) == tasks
+
+
+def test_a_schemas_intents_are_tasks(file):
+    intent = {"name": "Book", "description": "Get a room", "required_slots": ["city"]}
+    schema = [{"service_name": "H", "slots": [{"name": "city"}], "intents": [intent]}]
+    ontology = read_ontology(file("schema.json", schema))
+    assert ontology.tasks == {"H.Book": Task("H.Book", ["H.city"], description="Get a room")}
+    assert ontology.facts["requires"] == (("H.Book", "H.city"),)
 
 
 @pytest.mark.parametrize("form", ["{%s}", "{ignored_intents: [chat], required_slots: {%s}}"])

@@ -3,8 +3,8 @@
 import pytest
 
 from rulekit.formats.corpora.opening import open_corpus
-from rulekit.formats.ontologies.ontology_yaml import write_ontology
 from rulekit.formats.ontologies.opening import read_ontology
+from rulekit.formats.ontologies.yaml_writing import write_ontology
 
 
 def labels_of(corpus):

@@ -51,6 +51,12 @@ def test_a_column_for_each_slot(slots, text):
     ]
 
 
+def test_values_may_share_a_synonym(slots):
+    assert slots("slot,value,synonyms\na,x,z\na,y,z") == [
+        Slot("a", ["x", "y"], shared_synonyms={"z": ["x", "y"]})
+    ]
+
+
 def test_a_domain_column_keeps_slots_of_one_name_apart(slots):
     assert slots("Domain,Slot,Value\nhotel,area,north\n,,south\ntaxi,area,east") == [
         Slot("hotel.area", ["north", "south"], domain="hotel"),
@@ -92,7 +98,7 @@ def test_a_guess_is_never_silent(slots, text, warning, last):
         ('a,b\nx,y\n"x,y\nz,z', 3, "quote"),
         ("slot,value\n,x", 2, "names no slot"),
         ("slot,synonyms\na,x", 2, "must have one value"),
-        ("slot,value,synonyms\na,x,z\na,y,z", 3, "both 'x' and 'y'"),
+        ("slot,value,synonyms\na,x,z\na,y,x", 3, "both 'x' and 'y'"),
         ("```csv\na,b\nx,y\n```", 1, "Markdown"),
     ],
 )

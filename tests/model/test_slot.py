@@ -105,8 +105,8 @@ def test_pieces():
 
 def test_a_shared_synonym_has_several_meanings():
     slot = Slot("s", ["heathrow", "gatwick"], shared_synonyms={"london": ["heathrow", "gatwick"]})
-    assert (slot.meanings("London"), slot.resolve("London")) == (("heathrow", "gatwick"), None)
-    assert slot.why_invalid("london") == "may mean heathrow or gatwick"
+    assert (slot.meanings("London"), slot.resolve("London")) == (("gatwick", "heathrow"), None)
+    assert slot.why_invalid("london") == "may mean gatwick or heathrow"
 
 
 @pytest.mark.parametrize("text", ["İİ̇", "ǰ", "ᾴ", "ẞ", "ｶﾞ", "a\xa0 b", "Cafe\u0301"])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit import Act, Ontology, Slot
+from rulekit import Act, Ontology, Slot, Table, Task
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.model.dialog import Label
@@ -34,6 +34,28 @@ ONTOLOGY = Ontology(
 
 def test_version_1_of_an_ontology():
     assert read_ontology(HERE / "ontology-1.yaml") == ONTOLOGY
+
+
+def test_version_1_of_an_ontology_with_types_tasks_and_tables():
+    assert read_ontology(HERE / "ontology-1-typed.yaml") == Ontology(
+        [
+            Slot("guide", ["Ana", "Bo"], shared_synonyms={"a local": ["Ana", "Bo"]}, default="Ana"),
+            Slot("tour.day", type="date", min="today", max="2030-12-31", domain="tour"),
+            Slot("start", type="time", intervals=True, called=["hour"], phrases=["from $value"]),
+            Slot("length", type="duration", max="PT1H30M", expires="PT10M"),
+            Slot("price", type="number", min=0, expires=0),
+            Slot("ticket", type="code", shape=["AA99", "XXX"]),
+            Slot("phone", type="phone", region="NO"),
+            Slot("email", type="email"),
+            Slot("name", type="name", exact=True),
+        ],
+        called={"tour": ["walk"]},
+        tasks=[Task("book", ["tour.day", "name"], called=["reserve"], description="Take a place")],
+        tables={
+            "tours": Table(["guide", "start"], [["Ana", "09:00"], ["Bo", "14:00/16:00"]]),
+            "fees": Table(["price", "note"], [["12.5", ""]]),
+        },
+    )
 
 
 @pytest.mark.parametrize("name", ["dialogs-1.yaml", "dialogs-1.jsonl"])

@@ -13,7 +13,7 @@ from rulekit.formats.ontologies.slot_kinds import proposed_kind
 from rulekit.formats.plain.json_text import Scalar, as_typed, read_json
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
-from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.ontology import Ontology, Slot, Task
 
 _ABOUT_ONE_SLOT = ("inform", "request", "confirm", "offer")
 
@@ -27,6 +27,7 @@ class _Slot(Struct):
 
 class _Intent(Struct):
     name: str
+    description: str = ""
     is_transactional: bool = False
     required_slots: list[str] = []
     optional_slots: dict[str, Scalar] = {}
@@ -137,8 +138,15 @@ def _facts(services: list[Service]) -> dict[str, tuple[tuple[str, ...], ...]]:
     return {name: tuple(listed) for name, listed in rows.items()}
 
 
+def _tasks(service: Service) -> Iterator[Task]:
+    prefix, known = f"{service.service_name}.", {slot.name for slot in service.slots}
+    for intent in service.intents:
+        needs = [prefix + slot for slot in intent.required_slots if slot in known]
+        yield Task(prefix + intent.name, needs, description=intent.description.strip())
+
+
 def ontology_of(services: list[Service]) -> Ontology:
-    """Every service's slots, with its intents as facts."""
+    """Every service's slots, with its intents as tasks and as facts."""
     slots = [
         Slot(
             f"{service.service_name}.{slot.name}",
@@ -150,4 +158,5 @@ def ontology_of(services: list[Service]) -> Ontology:
         for service in services
         for slot in service.slots
     ]
-    return Ontology(slots, requestable=(slot.name for slot in slots), facts=_facts(services))
+    tasks = [task for service in services for task in _tasks(service)]
+    return Ontology(slots, requestable=(s.name for s in slots), facts=_facts(services), tasks=tasks)

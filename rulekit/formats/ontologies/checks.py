@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.corpora.checks import checked_text
-from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.ontology import DONTCARE, Ontology, Slot
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
@@ -38,6 +39,31 @@ class Spellings:
         """Records that this spelling stands for `meaning`."""
         self.check(spelling, meaning, place)
         self._meanings[self._key(spelling)] = meaning
+
+
+class Synonym(NamedTuple):
+    """Another spelling of a value, and where it was given."""
+
+    spelling: str
+    value: str
+    place: Place
+
+
+def with_synonyms(slot: Slot, given: Collection[Synonym]) -> Slot:
+    """A slot with these synonyms. Several values may share one, but no value is another's."""
+    if not given:
+        return slot
+    own, same = Spellings((*slot.values, DONTCARE), slot.exact), str if slot.exact else _caseless
+    meant: dict[str, dict[str, None]] = {}
+    for spelling, value, place in given:
+        own.check(spelling, value, place)
+        meant.setdefault(same(spelling), {})[value] = None
+    others = {spelling: list(meant[same(spelling)]) for spelling, _, _ in given}
+    return attrs.evolve(
+        slot,
+        synonyms={other: values[0] for other, values in others.items() if len(values) == 1},
+        shared_synonyms={other: values for other, values in others.items() if len(values) > 1},
+    )
 
 
 def _check_slot(slot: Slot, place: Place) -> None:

@@ -9,8 +9,13 @@ from os import PathLike, fspath
 from typing import NamedTuple
 
 from rulekit import limits
-from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.diagnostics import Diagnostic, Place, RulekitError, error, warn
 from rulekit.formats.plain.text import read_text
+
+SUFFIXES = (".csv", ".tsv", ".txt")
+PLACEHOLDER = re.compile(r"#?n/a|nan|null|[-–—?]|#(div/0|null|num|ref|value)!|#name\?")
+"""What stands for no value, and the errors of formulas."""
+TOTALS = ("total", "totals", "grand total", "sum")
 
 _SEPARATORS = "\t;,|"
 """In the order that settles a tie: one that is rare in text is likelier to be meant."""
@@ -20,9 +25,22 @@ _SAMPLE_CHARACTERS = 100_000
 class SheetRow(NamedTuple):
     """A row of a sheet, and the line on which it starts."""
 
-    place: Place
+    file: str
+    line: int
     cells: dict[int, str]
     """Those that are filled, by column."""
+    width: int
+    """How many cells it has, filled or not."""
+
+    @property
+    def place(self) -> Place:
+        """Where it starts."""
+        return Place(self.file, self.line)
+
+
+def warn_of(message: str, place: Place) -> None:
+    """Tells how something doubtful in a sheet was read."""
+    warn(Diagnostic("doubtful-csv", message, place))
 
 
 def _separator(text: str) -> str:
@@ -52,7 +70,7 @@ def read_rows(path: str | PathLike[str]) -> Iterator[SheetRow]:
             if cells := {column: cell.strip() for column, cell in enumerate(row) if cell.strip()}:
                 if row[0].startswith("```"):
                     raise error("bad-csv", "this is a Markdown fence: remove it", Place(file, line))
-                yield SheetRow(Place(file, line), cells)
+                yield SheetRow(file, line, cells, len(row))
             line = reader.line_num + 1
     except csv.Error as problem:
         hint = "see that each quote is closed, and that one inside a cell is doubled"

@@ -1,20 +1,17 @@
-"""Reads and writes rulekit's own ontology format."""
+"""Reads rulekit's own ontology format."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import starmap
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import attrs
-import yaml
 
 from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
-from rulekit.formats.ontologies.checks import Spellings
-from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.ontologies.checks import Spellings, Synonym, with_synonyms
 from rulekit.formats.plain.text import exists
 from rulekit.formats.plain.versions import check_version
 from rulekit.formats.plain.yaml_text import (
@@ -31,7 +28,7 @@ from rulekit.formats.plain.yaml_text import (
     optional_text,
 )
 from rulekit.language.checks.relations import BUILT_IN
-from rulekit.model.ontology import DONTCARE, Ontology, Slot, Table, Task, fold
+from rulekit.model.ontology import Ontology, Slot, Table, Task, fold
 from rulekit.model.slot import TYPES, BadSetting, SlotPhrase
 
 FORMAT = "rulekit-ontology"
@@ -44,7 +41,8 @@ _LISTS = ("values", "shape", "called", "phrases")
 _SLOT_KEYS = ("description", "domain", "range", "synonyms", *_FLAGS, *_TEXTS, *_LISTS)
 
 
-def _domain_in(name: str) -> str | None:
+def domain_in(name: str) -> str | None:
+    """The domain of a slot that states none: its name up to the first dot."""
     domain, _, rest = name.partition(".")
     return domain if domain and rest else None
 
@@ -115,19 +113,12 @@ def _with_synonyms(slot: Slot, fields: Fields) -> Slot:
             raise error("bad-ontology", f"'{key}' is no value of '{slot.name}'", key.place, hint)
     unlisted = (value for value in meanings.values() if not slot.lists(value))
     values = (*slot.values, *(() if slot.type and not slot.free_text else unlisted))
-    own, same = Spellings((*values, DONTCARE), slot.exact), str if slot.exact else fold
-    meant: dict[str, dict[str, None]] = {}
-    for key, value in meanings.items():
-        for other in _other_spellings(fields, key):
-            own.check(other, value, other.place)
-            meant.setdefault(same(other), {})[value] = None
-    others = {str(o): [*meant[same(o)]] for key in meanings for o in _other_spellings(fields, key)}
-    return attrs.evolve(
-        slot,
-        values=values,
-        synonyms={other: values[0] for other, values in others.items() if len(values) == 1},
-        shared_synonyms={other: values for other, values in others.items() if len(values) > 1},
-    )
+    given = [
+        Synonym(str(other), value, other.place)
+        for key, value in meanings.items()
+        for other in _other_spellings(fields, key)
+    ]
+    return with_synonyms(attrs.evolve(slot, values=values), given)
 
 
 def _slot_fields(name: Text, node: Node) -> Fields:
@@ -154,7 +145,7 @@ def _slot(name: Text, fields: Fields) -> Slot:
             str(name),
             _names(fields["values"], "'values'", exact) if "values" in fields else (),
             numbers=_range(fields["range"]) if "range" in fields else None,
-            domain=_domain_in(str(name)) if domain is None else domain or None,
+            domain=domain_in(str(name)) if domain is None else domain or None,
             description=(optional_text(fields, "description") or "").strip(),
             shape=map(str, _words(fields, "shape")),
             called=map(str, _words(fields, "called")),
@@ -181,7 +172,7 @@ def _completed(name: Text, fields: Fields, slot: Slot, cells: list[str]) -> Slot
         return attrs.evolve(slot, default=default) if default else slot
 
 
-def _cells(tables: Mapping[str, Table], ontology: Ontology) -> dict[str | None, list[str]]:
+def cells_by_slot(tables: Mapping[str, Table], ontology: Ontology) -> dict[str | None, list[str]]:
     """The cells under each slot's name."""
     cells: dict[str | None, list[str]] = {}
     for table in tables.values():
@@ -208,14 +199,14 @@ def _domain_called(name: Text, node: Node) -> list[str]:
     return list(map(str, _words(as_fields(node, f"the domain '{name}'", ("called",)), "called")))
 
 
-def _table(name: Text, node: Node) -> Table:
+def _table(name: Text, node: Node, ontology: Ontology) -> Table:
     """A CSV file, found from the ontology's folder, or rows written in place below their header."""
     if name in BUILT_IN:
         message = f"the fact '{name}' follows from the slots"
         raise error("bad-ontology", message, name.place, "give the table another name")
     if isinstance(node, Items) and node:
         header, *rows = (tuple(map(str, as_texts(row, f"a row of '{name}'"))) for row in node)
-        lines = [row.place.line or 1 for row in node[1:]]
+        lines = [row.place.line or 1 for row in node]
         return Table(header, rows, file=node.place.file, lines=lines)
     hint = f"write {name}: ./{name}.csv, with a path from the folder of this file"
     if not isinstance(node, Text) or not node:
@@ -225,7 +216,7 @@ def _table(name: Text, node: Node) -> Table:
         raise error("file", f"there is no file '{path}'", node.place, hint)
     from rulekit.formats.ontologies.table_csv import read_table
 
-    return read_table(path)
+    return read_table(path, ontology)
 
 
 def _distinct_keys(fields: Fields) -> list[Text]:
@@ -291,68 +282,8 @@ def ontology_of(root: Node) -> Ontology:
         ontology = attrs.evolve(ontology, called=called)
     with _placed(tasks):
         ontology = attrs.evolve(ontology, tasks=[_task(n, tasks[n]) for n in _distinct_keys(tasks)])
-    tables = {str(name): _table(name, named[name]) for name in keys_of(named)}
-    cells = _cells(tables, ontology)
+    tables = {str(name): _table(name, named[name], ontology) for name in keys_of(named)}
+    cells = cells_by_slot(tables, ontology)
     completed = [_completed(n, f, ontology.slots[n], cells.get(n, [])) for n, f in written.items()]
     with _placed(named):
         return attrs.evolve(ontology, slots=completed, tables=tables)
-
-
-def _by_meaning(spellings: Mapping[str, str]) -> dict[str, list[str]]:
-    grouped: dict[str, list[str]] = {}
-    for spelling, meaning in spellings.items():
-        grouped.setdefault(meaning, []).append(spelling)
-    return grouped
-
-
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
-
-
-def _slot_data(slot: Slot) -> object:
-    data = _filled(
-        {
-            "description": slot.description,
-            "open": slot.open,
-            "many": slot.many,
-            "range": slot.numbers and [slot.numbers[0], slot.numbers[-1]],
-            "values": list(slot.values),
-            "synonyms": _by_meaning(slot.synonyms),
-        }
-    )
-    if slot.domain != _domain_in(slot.name):
-        data["domain"] = slot.domain or ""
-    return data["values"] if list(data) == ["values"] else data
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
-        # PyYAML would write some rare line breaks bare, and read them back as spaces.
-        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
-
-
-def ontology_text(ontology: Ontology) -> str:
-    """The ontology as YAML that reads back equal."""
-    aliases = {"slots": ontology.slot_aliases, "acts": ontology.act_aliases}
-    data = {
-        "format": FORMAT,
-        "version": VERSION,
-        "slots": {name: _slot_data(slot) for name, slot in ontology.slots.items()},
-        "requestable": list(ontology.requestable),
-        "aliases": _filled({kind: _by_meaning(given) for kind, given in aliases.items()}),
-        "facts": {name: list(map(list, rows)) for name, rows in ontology.facts.items()},
-    }
-    return yaml.dump(
-        _filled(data),
-        Dumper=_Dumper,
-        sort_keys=False,
-        allow_unicode=True,
-        default_flow_style=None,
-        width=100,
-    )
-
-
-def write_ontology(path: str | PathLike[str], ontology: Ontology) -> None:
-    """Writes the ontology as YAML."""
-    with replacing(path) as file:
-        file.write(ontology_text(ontology))

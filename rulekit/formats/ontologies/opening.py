@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from os import PathLike, fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 from msgspec import Raw
@@ -16,6 +17,9 @@ from rulekit.formats.ontologies.checks import checked_ontology
 from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import exists, read_bytes, unreadable_kind
 from rulekit.model.ontology import Ontology
+
+if TYPE_CHECKING:
+    from rulekit.formats.plain.yaml_text import Node
 
 _KINDS = "an ontology is a .yaml, .json or .csv file, or the folder of a Rasa domain"
 _BESIDE = "name the corpus's ontology.json or schema.json or, for MultiWOZ, write multiwoz"
@@ -34,14 +38,19 @@ def _yaml_files(folder: Path) -> list[Path]:
     return sorted(file for file in folder.rglob("*.y*ml") if file.suffix in (".yml", ".yaml"))
 
 
-def _from_folder(folder: Path) -> Ontology:
+def rasa_domains(path: Path) -> "list[Node]":
+    """The documents of a YAML file or a folder that are parts of a Rasa domain."""
     from rulekit.formats.ontologies import rasa
     from rulekit.formats.plain import yaml_text
 
-    domains = [
-        root for root in map(yaml_text.load_yaml, _yaml_files(folder)) if rasa.is_domain(root)
-    ]
-    if not domains:
+    files = _yaml_files(path) if path.is_dir() else [path]
+    return list(filter(rasa.is_domain, map(yaml_text.load_yaml, files)))
+
+
+def _from_folder(folder: Path) -> Ontology:
+    from rulekit.formats.ontologies import rasa
+
+    if not (domains := rasa_domains(folder)):
         raise unreadable_kind(folder, _KINDS)
     return rasa.ontology_of(*domains)
 
@@ -124,7 +133,7 @@ def _read(path: str | PathLike[str]) -> Ontology:
         case ".csv" | ".tsv" | ".txt":
             from rulekit.formats.ontologies import spreadsheet
 
-            return checked_ontology(spreadsheet.read_ontology(path), place)
+            return checked_ontology(spreadsheet.read_sheet(path).ontology, place)
         case ".zip":
             from rulekit.formats.corpora import json_corpus
 

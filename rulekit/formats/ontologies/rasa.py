@@ -1,22 +1,26 @@
 """Reads the slots of a Rasa domain, in one file or several, as an ontology."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from rulekit.diagnostics import did_you_mean, error
+import attrs
+
+from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.formats.plain.yaml_text import (
     Fields,
     Items,
     Node,
     Text,
     as_fields,
+    as_flag,
     as_items,
     as_texts,
     keys_of,
     optional_text,
 )
-from rulekit.model.ontology import Ontology, Slot, fold
+from rulekit.model.ontology import TASK, Ontology, Slot, Task, fold
 
 _OWN_KEYS = {"intents", "entities", "responses", "templates", "forms", "actions", "session_config"}
 _BOOKKEEPING = {
@@ -57,8 +61,23 @@ def _is_rasa_type(node: Node | None) -> bool:
     return not node or "." in node or bool(get_close_matches(fold(node), _TYPES, cutoff=0.8))
 
 
+def _kind(fields: Fields) -> str:
+    return fold(optional_text(fields, "type") or ("categorical" if "values" in fields else "any"))
+
+
+def _default(slot: Slot, fields: Fields) -> str | None:
+    """Its `initial_value`, if that is one value that the slot takes."""
+    initial = fields.get("initial_value")
+    if not isinstance(initial, Text):
+        return None
+    if _kind(fields) == "bool":
+        with suppress(RulekitError):
+            return str(as_flag(initial, "'initial_value'")).lower()
+    return slot.resolve(initial.strip())
+
+
 def _slot(name: str, fields: Fields) -> Slot:
-    kind = fold(optional_text(fields, "type") or ("categorical" if "values" in fields else "any"))
+    kind = _kind(fields)
     if kind not in _TYPES and "." not in kind.strip("."):  # A dotted type is the bot's own class.
         message = f"'{kind}' is no type of Rasa slot"
         raise error("bad-ontology", message, fields["type"].place, did_you_mean(kind, _TYPES))
@@ -118,27 +137,45 @@ def _entities(
     return aliases, kinds
 
 
+def _definitions(root: Node) -> Iterator[tuple[Text, Fields]]:
+    domain = as_fields(root, "a domain")
+    given = as_fields(domain["slots"], "'slots'") if "slots" in domain else Fields()
+    for key in keys_of(given):
+        if key not in _BOOKKEEPING:
+            yield key, as_fields(given[key], f"the slot '{key}'")
+
+
+def float_slots(*roots: Node) -> list[str]:
+    """The names of the slots of type `float`. They are open, as their bounds only scale them."""
+    return [str(key) for r in roots for key, fields in _definitions(r) if _kind(fields) == "float"]
+
+
 def ontology_of(*roots: Node) -> Ontology:
-    """The slots of a domain's files, with what forms require and entities fill as facts."""
+    """The slots of a domain's files. Its forms are tasks, and what entities fill are facts."""
     domains, slots = [as_fields(root, "a domain") for root in roots], dict[str, Slot]()
     fillings: list[_Filling] = []
-    for domain in domains:
-        given = as_fields(domain["slots"], "'slots'") if "slots" in domain else Fields()
-        for key in (key for key in keys_of(given) if key not in _BOOKKEEPING):
-            fields = as_fields(given[key], f"the slot '{key}'")
-            slot = _slot(str(key), fields)
-            if slots.setdefault(slot.name, slot) != slot:
-                message = f"an earlier file gives the slot '{key}' another type or other values"
-                raise error("bad-ontology", message, key.place)
-            fillings += _fillings(slot.name, fields.get("mappings"))
+    defaults: dict[str, str | None] = {}
+    for key, fields in (definition for root in roots for definition in _definitions(root)):
+        slot = _slot(str(key), fields)
+        if slots.setdefault(slot.name, slot) != slot:
+            message = f"an earlier file gives the slot '{key}' another type or other values"
+            raise error("bad-ontology", message, key.place)
+        fillings += _fillings(slot.name, fields.get("mappings"))
+        defaults[slot.name] = defaults.get(slot.name) or _default(slot, fields)
     required = []
     for form, name, mappings in (row for d in domains for row in _required(d.get("forms"))):
         required.append((form, name))
         fillings += _fillings(name, mappings) if name in slots else ()
     aliases, kinds = _entities(fillings, slots)
     facts = {"requires": tuple(dict.fromkeys(required)), "kind": tuple(kinds)}
+    forms = [
+        str(form) for d in domains if isinstance(d.get("forms"), Fields) for form in d["forms"]
+    ]
+    tasks = [Task(form, [s for f, s in required if f == form and s in slots]) for form in forms]
+    task_is_taken = TASK in map(fold, (*slots, *(filling.entity for filling in fillings)))
     return Ontology(
-        slots,
+        [attrs.evolve(slot, default=defaults[name]) for name, slot in slots.items()],
+        tasks=() if task_is_taken else tasks,
         requestable=slots,
         slot_aliases=aliases,
         facts={name: rows for name, rows in facts.items() if rows},

@@ -5,12 +5,20 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from os import PathLike, fspath
+from typing import NamedTuple
 
 import attrs
 
-from rulekit.diagnostics import Diagnostic, Place, error, warn
-from rulekit.formats.ontologies.checks import Spellings
-from rulekit.formats.ontologies.csv_rows import SheetRow, read_rows, unheaded
+from rulekit.diagnostics import Place, error
+from rulekit.formats.ontologies.checks import Synonym, with_synonyms
+from rulekit.formats.ontologies.csv_rows import (
+    PLACEHOLDER,
+    TOTALS,
+    SheetRow,
+    read_rows,
+    unheaded,
+    warn_of,
+)
 from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
@@ -21,14 +29,7 @@ _HEADINGS = {
     **dict.fromkeys(("synonym", "synonyms", "alias", "aliases"), "synonyms"),
     "domain": "domain",
 }
-_PLACEHOLDER = re.compile(r"#?n/a|nan|null|[-–—?]|#(div/0|null|num|ref|value)!|#name\?")
-"""What stands for no value, and the errors of formulas."""
-_TOTALS = ("total", "totals", "grand total", "sum")
 _LAYOUTS = "head the columns slot, value and synonyms, or head each with the name of a slot"
-
-
-def _warn(message: str, place: Place) -> None:
-    warn(Diagnostic("doubtful-csv", message, place))
 
 
 def _roles(row: SheetRow) -> dict[int, str | None]:
@@ -53,36 +54,33 @@ class _Draft:
     name: str
     place: Place
     values: dict[str, str] = attrs.Factory(dict)
-    synonyms: dict[str, str] = attrs.Factory(dict)
-    spellings: Spellings = attrs.Factory(lambda: Spellings([DONTCARE]))
+    synonyms: list[Synonym] = attrs.Factory(list)
 
     def add(self, cell: str, synonyms: list[str], place: Place) -> None:
         spelling = " ".join(cell.split())  # A long cell is often broken into lines.
         value = fold(spelling)
         if value != DONTCARE:
             value = self.values.setdefault(value, spelling)
-        for other in (value, *synonyms):
-            self.spellings.add(other, value, place)
-        self.synonyms.update(dict.fromkeys(synonyms, value))
+        self.synonyms += [Synonym(other, value, place) for other in synonyms]
 
     def slot(self) -> Slot:
         if not self.values:
-            _warn(f"the slot '{self.name}' has no values, so it takes any", self.place)
+            warn_of(f"the slot '{self.name}' has no values, so it takes any", self.place)
         domain, _, rest = self.name.partition(".")
-        return Slot(
+        slot = Slot(
             self.name,
             self.values.values(),
-            synonyms=self.synonyms,
             open=not self.values,
             domain=domain if domain and re.match(r"\w", rest) else None,
         )
+        return with_synonyms(slot, self.synonyms)
 
 
 def _from_values(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
     roles, drafts = _roles(header), dict[str, _Draft]()
     last, slot, domain = max(roles), "", ""
     for column in (column for column, role in roles.items() if role is None):
-        _warn(f"the column '{header.cells[column]}' is not read", header.place)
+        warn_of(f"the column '{header.cells[column]}' is not read", header.place)
     for row in rows:
         cells: dict[str | None, list[str]] = defaultdict(list)
         for column, cell in row.cells.items():
@@ -113,7 +111,7 @@ def _warn_of_twins(drafts: Iterable[_Draft]) -> None:
     for draft in drafts:
         letters = re.sub(r"[\s_.,:;-]", "", unicodedata.normalize("NFKC", fold(draft.name)))
         if (first := firsts.setdefault(letters, draft.name)) != draft.name:
-            _warn(f"'{draft.name}' is taken for another slot than '{first}'", draft.place)
+            warn_of(f"'{draft.name}' is taken for another slot than '{first}'", draft.place)
 
 
 def _holds_units(row: SheetRow, below: list[SheetRow], first: int) -> bool:
@@ -128,6 +126,7 @@ def _holds_units(row: SheetRow, below: list[SheetRow], first: int) -> bool:
 
 
 def _from_columns(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
+    """A slot for each column. What is left out is also taken from `rows` and their cells."""
     drafts = {
         column: _Draft(" ".join(name.split()), header.place)
         for column, name in header.cells.items()
@@ -137,13 +136,13 @@ def _from_columns(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
         raise error("bad-csv", f"two columns are headed '{twice}'", header.place)
     first, blanks = min(drafts), dict[str, Place]()
     if _roles(header)[first] == "slot":
-        _warn("no column is headed 'value', so each column is taken for a slot", header.place)
+        warn_of("no column is headed 'value', so each column is taken for a slot", header.place)
     if _holds_units(rows[0], rows[1:], first):
-        _warn("this row is taken for units, and left out", rows.pop(0).place)
-    if len(rows) > 1 and fold(rows[-1].cells.get(first, "")).rstrip(":") in _TOTALS:
-        _warn("this row is taken for a total, and left out", rows.pop().place)
+        warn_of("this row is taken for units, and left out", rows.pop(0).place)
+    if len(rows) > 1 and fold(rows[-1].cells.get(first, "")).rstrip(":") in TOTALS:
+        warn_of("this row is taken for a total, and left out", rows.pop().place)
     for row in rows:
-        for column, cell in row.cells.items():
+        for column, cell in list(row.cells.items()):
             if column < first and cell.isdecimal():  # A data frame's row numbers.
                 continue
             if column not in drafts:
@@ -151,12 +150,12 @@ def _from_columns(header: SheetRow, rows: list[SheetRow]) -> list[_Draft]:
             if column == first and fold(cell) == names[0]:
                 message = f"'{cell}' is both a heading and a value, so the header may be missing"
                 raise error("bad-csv", message, header.place, _LAYOUTS)
-            if _PLACEHOLDER.fullmatch(fold(cell)):
-                blanks.setdefault(cell, row.place)
+            if PLACEHOLDER.fullmatch(fold(cell)):
+                blanks.setdefault(row.cells.pop(column), row.place)
             else:
                 drafts[column].add(cell, [], row.place)
     for cell, place in blanks.items():
-        _warn(f"'{cell}' is taken for an empty cell", place)
+        warn_of(f"'{cell}' is taken for an empty cell", place)
     return list(drafts.values())
 
 
@@ -164,15 +163,22 @@ def _has_gap(row: SheetRow) -> bool:
     return max(row.cells) - min(row.cells) >= len(row.cells) and not _heads_values(row)
 
 
-def read_ontology(path: str | PathLike[str]) -> Ontology:
-    """The ontology in a CSV file. Every slot is requestable too."""
+class Sheet(NamedTuple):
+    """A spreadsheet's ontology and, if it has a column for each slot, the cells below them."""
+
+    ontology: Ontology
+    rows: list[tuple[str, ...]]
+
+
+def read_sheet(path: str | PathLike[str]) -> Sheet:
+    """What a CSV file holds. Every slot is requestable too."""
     file = fspath(path)
     rows = list(read_rows(path))
     if not rows:
         raise error("bad-csv", "it is empty", Place(file))
     # A title above the header fills few of the columns, or leaves a gap that the next row fills.
     if len(rows) > 2 and _has_gap(rows[0]) and rows[0].cells.keys() < rows[1].cells.keys():
-        _warn("this row is taken for a title, and left out", rows.pop(0).place)
+        warn_of("this row is taken for a title, and left out", rows.pop(0).place)
     widest = max(len(row.cells) for row in rows)
     listing = next(filter(_heads_values, rows), None)
     header = listing or next(row for row in rows if len(row.cells) > widest / 2)
@@ -182,4 +188,6 @@ def read_ontology(path: str | PathLike[str]) -> Ontology:
     if not below:
         raise error("bad-csv", "there are no rows below the header", header.place, _LAYOUTS)
     slots = [draft.slot() for draft in (_from_values if listing else _from_columns)(header, below)]
-    return Ontology(slots, requestable=(slot.name for slot in slots))
+    cells = (tuple(row.cells.get(column, "") for column in header.cells) for row in below)
+    ontology = Ontology(slots, requestable=(slot.name for slot in slots))
+    return Sheet(ontology, [] if listing else list(filter(any, cells)))
