@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rich.table import Table
 from rich.text import Text
 
+from rulekit.formats.plain.text import escape_controls
 from rulekit.model.act import spell
 from rulekit.model.state import State
 
@@ -24,11 +25,12 @@ def belief_table(state: State, before: State | None = None, values: int = 4) -> 
         then = before.marginals(track) if before and track in before.beliefs else now
         title = track
         for slot in belief.layout.slots:
-            name = "" if slot == track else slot
+            name = "" if slot == track else escape_controls(slot)
             for value, p, change in _rows(now.get(slot, {}), then.get(slot, {}), values):
                 bar = Text("#" * round(p * _BAR), "cyan")
                 moved = Text(f"{change:+.2f}", "green" if change > 0 else "red")
-                cells = Text(title), Text(name, "bold"), Text(spell(value)), f"{p:.2f}", bar
+                shown = escape_controls(spell(value))
+                cells = Text(title), Text(name, "bold"), Text(shown), f"{p:.2f}", bar
                 table.add_row(*cells, moved if abs(change) >= _SMALLEST else "")
                 title = name = ""
     if not table.row_count:

@@ -8,7 +8,7 @@ from typing import Annotated
 import attrs
 import typer
 
-from rulekit.diagnostics import Place, error
+from rulekit.diagnostics import error
 from rulekit.evaluation.executors import Executor, Processes
 from rulekit.evaluation.feed import Feed, Parses
 from rulekit.evaluation.notices import Notices
@@ -61,14 +61,6 @@ def anchored(settings: Settings) -> Settings:
     }
     models = settings.models and Path(settings.models).absolute()
     return attrs.evolve(settings, scorers=scorers, models=models)
-
-
-def keep_inputs(output: Path | None, *inputs: str | Path | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    for given in filter(None, inputs):
-        if output and os.path.isfile(output) and os.path.isfile(given) and output.samefile(given):  # noqa: PTH113
-            message = "the command reads this file, and would write over it"
-            raise error("bad-option", message, Place(str(output)), "name another file")
 
 
 def report_notices(notices: Notices) -> None:

@@ -5,7 +5,6 @@ import importlib
 import io
 import os
 import pkgutil
-import signal
 import sys
 import warnings
 from collections.abc import Iterable
@@ -14,7 +13,11 @@ from typing import Annotated
 import typer
 
 from rulekit.cli import commands
+from rulekit.cli.signals import unwind_on_signals
+from rulekit.cli.terminal import escaping_output
 from rulekit.diagnostics import RulekitError, RulekitWarning
+from rulekit.formats.plain.files_read import noting_reads
+from rulekit.formats.plain.text import escape_controls
 from rulekit.version import __version__
 
 
@@ -60,9 +63,10 @@ def run(arguments: list[str]) -> int:
     """Run one command line, and give its exit status."""
     names = command_names()
     app = application(arguments[:1] if arguments and arguments[0] in names else names)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), escaping_output(), noting_reads():
         warnings.simplefilter("default", RulekitWarning)
-        warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
+        # Under a progress bar, `sys.stderr` is rich's own, which escapes nothing.
+        warnings.showwarning = lambda text, *_: print(escape_controls(str(text)), file=sys.stderr)
         try:
             app(arguments, prog_name="rulekit")
         except SystemExit as stop:
@@ -77,12 +81,18 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     """The `rulekit` program."""
-    # Being told to stop unwinds as Ctrl-C does, so that no half-written file stays behind.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    unwind_on_signals()
     # Tracking makes many small objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
+    try:
+        print(end="", flush=True)
+    except OSError as problem:
+        if not isinstance(problem, BrokenPipeError):
+            print(f"<stdout>: error: cannot write it: {problem.strerror} [file]", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try again as it exits.
+        status = status or 1
     gc.freeze()  # Spares the interpreter a last search for cycles on its way out.
     sys.exit(status)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rulekit.formats.corpora.opening import Corpus
+from rulekit.formats.plain.text import escape_controls
 
 T = TypeVar("T")
 
@@ -40,7 +41,7 @@ def _with_bar(items: Iterator[T], done: int, total: int | None, title: str) -> I
     # With no thread to redraw it, this process can still be copied into workers.
     console = Console(stderr=True)
     with bars.Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:
-        task, due = bar.add_task(title, total=total, completed=done), 0.0
+        task, due = bar.add_task(escape_controls(title), total=total, completed=done), 0.0
         for item in items:
             yield item
             bar.advance(task)

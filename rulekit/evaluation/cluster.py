@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import attrs
 
 from rulekit.diagnostics import error, missing_extra
-from rulekit.evaluation.executors import Job, in_order, part_results, parts_of
+from rulekit.evaluation.jobs import Job, in_order, part_results, parts_of
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.version import __version__
 

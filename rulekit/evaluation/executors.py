@@ -4,41 +4,19 @@ import os
 import sys
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import islice
-from typing import Any, Protocol, TypeVar
+from collections.abc import Generator
+from typing import Protocol, TypeVar
 
 import attrs
 
-from rulekit.diagnostics import Place, RulekitError
+from rulekit.evaluation.jobs import Job, each_result, parts_of
 from rulekit.formats.corpora.opening import Corpus
-from rulekit.model.dialog import Dialog
 
 T = TypeVar("T")
-Out = TypeVar("Out", covariant=True)
 
-PART_DIALOGS = 20
-"""Small parts keep memory flat and workers evenly busy, and are quickly redone or abandoned."""
 _WORTH_A_PROCESS = 0.2
 """Seconds of work that pay for starting one more process as a copy of this one."""
 _WORTH_A_FRESH_PROCESS = 2.0
-
-
-class Job(Protocol[Out]):
-    """Work on one dialog. The job and its results must pickle."""
-
-    @property
-    def labels(self) -> bool:
-        """Whether it needs the labels."""
-        ...
-
-    @property
-    def words(self) -> bool:
-        """Whether it needs the words."""
-        ...
-
-    def __call__(self, dialog: Dialog) -> Out: ...
 
 
 class Executor(Protocol):
@@ -54,41 +32,10 @@ class InProcess:
 
     def run(self, job: Job[T], corpus: Corpus) -> Generator[T, None, None]:
         """The result for each dialog."""
-        for dialog in corpus.dialogs(labels=job.labels, words=job.words):
-            try:
-                result = job(dialog)
-            except RulekitError as problem:
-                raise problem.within(Place(str(corpus.path), dialog=dialog.id)) from None
-            yield result
+        return each_result(job, corpus)
 
 
 HERE = InProcess()
-
-
-def parts_of(corpus: Corpus) -> list[Corpus]:
-    """The corpus in small parts that are cheap to send."""
-    count = sys.maxsize if corpus.size is None else max(corpus.size // PART_DIALOGS, 16)
-    return attrs.evolve(corpus, ontology=None).parts(count)
-
-
-def part_results(job: Job[T], part: Corpus) -> list[T] | RulekitError:
-    """What a worker does. Bad input is a result like another, since no retry would mend it."""
-    try:
-        return list(HERE.run(job, part))
-    except RulekitError as problem:
-        return problem
-
-
-def in_order(submit: Callable[[Corpus], Any], parts: Iterable[Corpus], ahead: int) -> Iterator[Any]:
-    """The results of the futures that `submit` gives, with at most `ahead` parts under way."""
-    futures = map(submit, parts)
-    pending = deque(islice(futures, ahead))
-    while pending:
-        results = pending.popleft().result()
-        if isinstance(results, RulekitError):
-            raise results
-        pending.extend(islice(futures, 1))
-        yield from results
 
 
 @attrs.frozen

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from rulekit.diagnostics import Place, error, missing_extra, warn
 from rulekit.experiments.results import Results
 from rulekit.experiments.tables import as_csv, as_markdown, blocks
 from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.files_read import refuse_if_read
 
 _FORMATS: dict[str, Callable[[Results], str]] = {
     ".json": Results.to_json,
@@ -31,14 +33,19 @@ def check_destination(path: Path) -> None:
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise error("file", f"cannot write it: {nearest} is no writable folder", Place(str(path)))
+    if path.is_file():
+        refuse_if_read(path)
 
 
 def save(results: Results, path: Path) -> list[Path]:
     """Write the results, and give the files. Other files in a folder stay as they are."""
     files = [path / f"results{suffix}" for suffix in _FORMATS] if _is_folder(path) else [path]
-    for name in files:
-        with replacing(name) as file:
-            file.write(_FORMATS[name.suffix.lower()](results))
+    with ExitStack() as written:  # If one is refused, none is replaced.
+        for name in files:
+            text = _FORMATS[name.suffix.lower()](results).encode()
+            # So saved results can be drawn again into the folder from which they are read.
+            if not (name.is_file() and name.read_bytes() == text):
+                written.enter_context(replacing(name, binary=True)).write(text)
     return files + _save_plots(results, path) if _is_folder(path) else files
 
 

@@ -60,6 +60,7 @@ def serve(
             lifespan="on",
             log_level="warning",
             access_log=False,
+            use_colors=False,
             proxy_headers=False,
             ws="none",
             timeout_graceful_shutdown=10,

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Final
 
+from rulekit.formats.plain.text import escape_controls
 from rulekit.language.notation import parse_turn
 from rulekit.service.metrics import Metrics
 from rulekit.service.reloading import Reloader
@@ -22,7 +23,7 @@ _SWEEP: Final = 1.0
 
 def say(news: str) -> None:
     """Tell whoever runs the service."""
-    print(news, file=sys.stderr, flush=True)
+    print(escape_controls(news), file=sys.stderr, flush=True)
 
 
 class Worker:

@@ -17,6 +17,7 @@ from rulekit.formats.corpora.inputs import Input, with_input
 from rulekit.formats.corpora.opening import open_corpus
 from tests.evaluation import made_up
 from tests.evaluation.made_up import act, own_copy, write
+from tests.waiting import eventually
 
 DINNER = Path(__file__).parents[2] / "examples" / "dinner.yaml"
 
@@ -203,7 +204,9 @@ def test_a_failed_run_leaves_the_old_output(cli, tmp_path, jobs):
     assert (list(out.parent.iterdir()), out.read_text()) == ([out], "kept")
 
 
-@pytest.mark.parametrize(("jobs", "stop"), [(1, signal.SIGTERM), (2, signal.SIGINT)])
+@pytest.mark.parametrize(
+    ("jobs", "stop"), [(1, signal.SIGTERM), (2, signal.SIGINT), (2, signal.SIGHUP)]
+)
 def test_an_interrupted_run_leaves_the_old_output(noisy, tmp_path, jobs, stop):
     dialogs = list(open_corpus(noisy).dialogs(labels=False))
     long = (
@@ -216,7 +219,7 @@ def test_an_interrupted_run_leaves_the_old_output(noisy, tmp_path, jobs, stop):
         [sys.executable, "-m", "rulekit", *command],
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     ) as process:
         while process.poll() is None and not any(
             p.stat().st_size > 100 for p in out.parent.iterdir()
@@ -227,6 +230,39 @@ def test_an_interrupted_run_leaves_the_old_output(noisy, tmp_path, jobs, stop):
     assert process.returncode != 0
     assert b"Traceback" not in stderr
     assert (list(out.parent.iterdir()), out.read_text()) == ([out], "kept")
+
+
+_STUCK = """
+import os, pathlib, time, rulekit.cli.main
+class Stuck:
+    def suggest(self, turn):
+        pathlib.Path(f"at-work-{os.getpid()}").touch()
+        time.sleep(1000)
+rulekit.register_scorer("fuzzy", lambda setup: Stuck())
+rulekit.cli.main.main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker has the stuck scorer")
+def test_ctrl_c_twice_stops_workers_in_the_middle_of_a_dialog(tmp_path):
+    command = ["track", "fuzzy", DINNER, "-o", "out/out.jsonl", "--jobs", "2"]
+    with subprocess.Popen(
+        [sys.executable, "-c", _STUCK, *command],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            eventually(lambda: len(list(tmp_path.glob("at-work-*"))) == 2)
+            for _ in range(2):
+                os.killpg(process.pid, signal.SIGINT)
+                time.sleep(0.002)
+            _, stderr = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    assert process.returncode in (130, -signal.SIGINT)
+    assert (stderr.strip(), list((tmp_path / "out").iterdir())) == (b"", [])
 
 
 def test_tracking_imports_nothing_heavy(noisy, tmp_path):

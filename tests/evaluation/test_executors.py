@@ -9,12 +9,13 @@ import sys
 import time
 import tracemalloc
 from pathlib import Path
+from unittest.mock import Mock
 
 import attrs
 import pytest
 
 from rulekit.diagnostics import RulekitError
-from rulekit.evaluation import evaluate, executors
+from rulekit.evaluation import evaluate, executors, pool
 from rulekit.evaluation.cluster import Cluster
 from rulekit.evaluation.executors import HERE, Processes
 from rulekit.evaluation.tracking import write_output
@@ -108,6 +109,13 @@ def test_processes_start_only_where_they_pay(noisy, monkeypatch):
         monkeypatch.setattr(executors, "_WORTH_A_FRESH_PROCESS", start)
         ids, workers = zip(*Processes().run(WhoDid(0.005), open_corpus(noisy)), strict=True)
         assert (list(ids), workers[0], workers[-1] != os.getpid()) == (IDS, os.getpid(), pays)
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    monkeypatch.setattr(pool, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(pool, "ProcessPoolExecutor", made := Mock())
+    assert list(pool.pooled(WhoDid(), [], 64, fork=False)) == []
+    assert made.call_args.args[0] == 61
 
 
 def test_a_killed_process_is_an_error(noisy):

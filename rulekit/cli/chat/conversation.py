@@ -167,7 +167,8 @@ class Conversation:
             print(f"after turn {len(self._turns) - 1}:" if self._turns else "at the start:")
         with self._console.capture() as table:
             self._console.print(belief_table(self._states[-1], before))
-        print(*(f"  {line.rstrip()}" for line in table.get().splitlines()), sep="\n")
+        for line in table.get().rstrip("\n").split("\n"):
+            print(f"  {line.rstrip()}", file=self._console.file)  # `sys.stdout` escapes colours.
 
     def _command(self, line: str) -> None:
         name, _, rest = line.partition(" ")

@@ -100,7 +100,7 @@ def save_test(rules: LiveRules, turns: Sequence[Turn], file: str | None, title: 
         old.decode()
     except UnicodeDecodeError:
         old = text.encode()
-    with replacing(path, binary=True) as output:
+    with replacing(path, binary=True, edit=True) as output:
         output.write(old + addition.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode())
     needs_option = rules.ontology and not (
         program.ontology and program.ontology.target == _target(rules.ontology, path)

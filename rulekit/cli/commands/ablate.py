@@ -42,7 +42,6 @@ def command(
     scheduler: corpus_options.Scheduler = None,
 ) -> None:
     """Measure what each rule is worth, by turning rules off in every combination."""
-    corpus_options.keep_inputs(output, rules, data, ontology, slu)
     settings = corpus_options.anchored(settings) if scheduler else settings
     program = load_program(rules)
     disabled = settings.disabled_in(program)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from rulekit.cli import options
+from rulekit.cli.signals import Terminated
 from rulekit.tracker.settings import Settings
 
 
@@ -31,8 +32,8 @@ def command(
         except EOFError:
             print(end="\n" * typed)
             conversation.finish()
-        except KeyboardInterrupt:
-            if not typed:
+        except KeyboardInterrupt as interrupt:
+            if not typed or isinstance(interrupt, Terminated):
                 raise
             conversation.interrupt()
     # At a terminal the user has seen each error and gone on. A script needs to be told.

@@ -67,7 +67,6 @@ def command(
 
     `--disable`, `--enable` and `--set` change B alone.
     """
-    corpus_options.keep_inputs(output, a, b, data, ontology, slu)
     settings = corpus_options.anchored(settings) if scheduler else settings
     before, after = _variants(a, b, settings, input)
     corpus, title = open_corpus(data), f"{after.name} against {before.name}"

@@ -25,7 +25,6 @@ def command(
     scheduler: corpus_options.Scheduler = None,
 ) -> None:
     """Track labelled dialogs, and score the tracks `goal`, `method` and `requested`."""
-    corpus_options.keep_inputs(csv, rules, data, ontology, slu)
     settings = corpus_options.anchored(settings) if scheduler else settings
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)

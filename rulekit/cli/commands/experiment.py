@@ -36,7 +36,6 @@ def command(
     from rulekit.experiments.results import read_results
     from rulekit.experiments.saving import check_destination
 
-    corpus_options.keep_inputs(output, file, ontology, slu, *data or ())
     if file.suffix.lower() == ".json":
         if data or ontology or slu:
             raise error("bad-option", "saved results are only shown: they take no other data")

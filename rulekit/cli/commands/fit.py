@@ -17,6 +17,7 @@ from rulekit.evaluation.scores import Scores
 from rulekit.formats.corpora.inputs import Input
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.formats.plain.atomic import replacing
+from rulekit.formats.plain.text import escape_controls
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker, build
 
@@ -56,13 +57,12 @@ def command(
     from rulekit.fitting.sample import read_sample
     from rulekit.fitting.writing import fitted_text
 
-    corpus_options.keep_inputs(output, data, dev, ontology)
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
-    corpus_options.keep_inputs(output, *(source.path for source in tracker.program.sources[1:]))
     roles = chosen_roles(tracker, options.names(only))
+    in_place = output.resolve() == tracker.program.sources[0].path
     # The file is opened first, so that a bad path costs no work.
-    with replacing(output) as file, _progress() as progress:
+    with replacing(output, edit=in_place) as file, _progress() as progress:
         samples, before = {}, {}
         for part, corpus in corpora.items():
             progress(f"scoring {corpus.name}")
@@ -98,7 +98,7 @@ def _progress() -> Iterator["Progress"]:
         from rich.text import Text
 
         with Console(stderr=True).status("") as status:
-            yield lambda note: status.update(Text(note))
+            yield lambda note: status.update(Text(escape_controls(note)))
         return
     due = time.monotonic() + _LOG_EVERY
 

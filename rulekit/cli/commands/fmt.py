@@ -44,6 +44,6 @@ def _format(path: Path, write: bool) -> bool:
     text = read_text(path, limits.RULE_FILE_BYTES)
     formatted = format_text(text, str(path))
     if write and formatted != text:
-        with replacing(path) as file:
+        with replacing(path, edit=True) as file:
             file.write(formatted)
     return formatted != text

@@ -40,7 +40,6 @@ def command(
     from rulekit.report.page import write_report
     from rulekit.tracker.tracker import build
 
-    corpus_options.keep_inputs(output, rules, data, ontology, slu)
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)
     feed, executor = corpus_options.feed(input, slu), corpus_options.executor(jobs)

@@ -41,7 +41,6 @@ def command(
     ontology: options.OntologyFile = None,
 ) -> None:
     """Score the output of any tracker against the labels of the dialogs that it tracked."""
-    corpus_options.keep_inputs(csv, output, data, ontology)
     corpus = open_corpus(data)
     with table_file(csv) as table:
         scores = score_output(output, corpus, _ontology(ontology, corpus), over_dialogs, table)

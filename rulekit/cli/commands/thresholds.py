@@ -51,8 +51,6 @@ def command(
     check_precisions(precision, question_precision)
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
-    sources = (source.path for source in tracker.program.sources)
-    corpus_options.keep_inputs(output, data, dev, ontology, *sources)
 
     def cases_in(corpus: Corpus) -> list[Case]:
         dialogs = over_dialogs(cases_by_dialog(tracker, corpus, input), corpus)

@@ -36,7 +36,6 @@ def command(
     scheduler: corpus_options.Scheduler = None,
 ) -> None:
     """Track recorded dialogs, and write the belief after each turn."""
-    corpus_options.keep_inputs(output, rules, data, ontology, slu)
     settings = corpus_options.anchored(settings) if scheduler else settings
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
 
 import attrs
 import msgspec
@@ -19,7 +18,7 @@ from rulekit.formats.corpora.turn_json import ActShape, Shape, TurnShape, Value,
 from rulekit.formats.ontologies.opening import named_ontology
 from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.json_text import as_typed, decode
-from rulekit.formats.plain.text import too_large, unreadable
+from rulekit.formats.plain.text import open_input, too_large
 from rulekit.formats.plain.versions import check_version
 from rulekit.model.dialog import Dialog, Label
 
@@ -89,17 +88,10 @@ def _dialog(line: bytes, place: Place, labels: bool, words: bool) -> Dialog:
     )
 
 
-def _opened(path: Path) -> BinaryIO:
-    try:
-        return path.open("rb")
-    except OSError as problem:
-        raise unreadable(path, problem) from None
-
-
 def _read_dialogs(
     path: Path, name: str, starts: Sequence[tuple[int, int]], labels: bool, words: bool
 ) -> Iterator[Dialog]:
-    with _opened(path) as file:
+    with open_input(path) as file:
         for number, offset in starts:
             file.seek(offset)
             yield _dialog(file.readline(limits.DIALOG_BYTES), Place(name, number), labels, words)
@@ -107,7 +99,7 @@ def _read_dialogs(
 
 def _lines(path: Path) -> Iterator[tuple[Place, int, bytes]]:
     """Those that are not blank, each with its offset."""
-    with _opened(path) as file:
+    with open_input(path) as file:
         offset = 0
         for number, line in enumerate(
             iter(partial(file.readline, limits.DIALOG_BYTES + 1), b""), 1

@@ -12,7 +12,7 @@ from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.formats.corpora import datasets, flist
 from rulekit.formats.plain.atomic import replacing_folder
-from rulekit.formats.plain.text import too_large, unreadable
+from rulekit.formats.plain.text import open_input, too_large
 
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, the bytes done and, if it is known, the total."""
@@ -52,10 +52,7 @@ def _destination(member: tarfile.TarInfo, folder: Path, place: Place) -> Path:
 
 def _unpack(archive: Path, folder: Path, place: Place, progress: Progress) -> None:
     """Writes plain files only, with none of the archive's owners or modes."""
-    try:
-        source, total = archive.open("rb"), archive.stat().st_size
-    except OSError as problem:
-        raise unreadable(archive, problem) from None
+    source, total = open_input(archive), archive.stat().st_size
     size = 0
     try:
         with source, tarfile.open(fileobj=source) as tar:

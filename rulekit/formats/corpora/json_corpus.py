@@ -13,7 +13,7 @@ from rulekit.formats.corpora import convlab, multiwoz, sgd, woz
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.ontologies.opening import bundled_ontologies, json_ontology, read_ontology
 from rulekit.formats.plain.json_text import decode
-from rulekit.formats.plain.text import read_bytes, too_large, unreadable
+from rulekit.formats.plain.text import open_input, read_bytes, too_large, unreadable
 from rulekit.model.ontology import Ontology
 
 _DIALOG_FILES = ("dialogues.json", "data.json")
@@ -23,7 +23,7 @@ def _member(path: Path, names: tuple[str, ...], limit: int, or_only: bool = Fals
     """The zip's JSON file of one of these names, or else the only one that it has."""
     place = Place(str(path))
     try:
-        with zipfile.ZipFile(path) as archive:
+        with open_input(path) as packed, zipfile.ZipFile(packed) as archive:
             files = [(PurePosixPath(m.filename).name.lower(), m) for m in archive.infolist()]
             files = [(n, m) for n, m in files if n.endswith(".json") and not n.startswith(".")]
             found = [m for n, m in files if n in names or (or_only and len(files) == 1)]

@@ -13,7 +13,7 @@ import msgspec
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.plain.text import too_large, unreadable
+from rulekit.formats.plain.text import open_input, too_large, unreadable
 
 T = TypeVar("T", covariant=True)
 
@@ -30,8 +30,8 @@ class Session(NamedTuple, Generic[T]):
 def reading(path: Path) -> Iterator[BufferedIOBase]:
     """The bytes of a file, unpacked if its name ends in `.gz`."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            yield file
+        with open_input(path) as file:
+            yield gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
     except (EOFError, zlib.error, gzip.BadGzipFile) as problem:
         raise error("file", f"cannot unpack it: {problem}", Place(str(path))) from None
     except OSError as problem:

@@ -1,11 +1,21 @@
-"""Reads a whole file, within a size limit."""
+"""Reads users' files, within a size limit, and makes their text safe to print."""
 
 import os
+import re
+from io import BufferedReader
 from os import PathLike
 from pathlib import Path
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.plain.files_read import note_read
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def escape_controls(text: str) -> str:
+    """The text with each control character but tab and newline escaped, as in a JSON string."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def too_large(what: str, limit: int, place: Place) -> RulekitError:
@@ -33,10 +43,19 @@ def unreadable_kind(path: str | PathLike[str], hint: str) -> RulekitError:
     return error("unknown-format", f"rulekit does not read this kind of {kind}", place, hint)
 
 
+def open_input(path: str | PathLike[str]) -> BufferedReader:
+    """A user's file, open to read. All are opened here, so that no output can replace one."""
+    note_read(path)
+    try:
+        return Path(path).open("rb")
+    except OSError as problem:
+        raise unreadable(path, problem) from None
+
+
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
     """The contents of a file of at most `limit` bytes."""
     try:
-        with Path(path).open("rb") as file:
+        with open_input(path) as file:
             # A pipe or a device has no size, and may have no end.
             size = os.fstat(file.fileno()).st_size
             data = file.read(size or limit + 1) if size <= limit else b""
