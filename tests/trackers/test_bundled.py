@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import rulekit
 from rulekit.tracker.sources import bundled_names, load_program
 
 ROOT = Path(__file__).parents[2]
@@ -51,3 +52,14 @@ def test_a_tracker_has_tests_and_properties(name):
 def test_the_papers_trackers_have_three_tracks_and_test_every_rule(cli, name):
     assert {"goal", "method", "requested"} <= load_program(name).tracks.keys()
     assert json.loads(cli("test", name, "--json").stdout)["files"][0]["never_fired"] == []
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_the_system_may_tell_what_nobody_can_request(name):
+    tracker = rulekit.load(name, "restaurants")
+    turn = rulekit.Turn(
+        system=[rulekit.Act("inform", {"count": "4"})],
+        user=[rulekit.Hypothesis([rulekit.Act("affirm")])],
+        suggestions=dict.fromkeys(tracker.program.scorers, ()),
+    )
+    assert tracker.step(tracker.start(), turn).notices == ()
