@@ -51,6 +51,12 @@ WORLDS: Final = 100_000
 # Beliefs
 GOALS: Final = 100_000
 """In one distribution, unless `max_goals` says otherwise."""
+LINKED_GOALS: Final = 20_000
+"""Listed for the factors that one turn links, before they are pruned."""
+LISTED_VALUES: Final = 100_000
+"""Of one slot, where the values never heard are spelled out."""
+OUTPUT_GOALS: Final = 10_000
+"""Written for one turn of a factored belief, in DSTC2's format."""
 GOALS_WHEN_ALL_PRUNED: Final = 1000
 SEARCH_CELLS: Final = 5_000_000
 """Partial goals times paths, at one slot of the search for those goals."""

@@ -16,7 +16,7 @@ from rulekit.engine.tracing import Tracer
 from rulekit.engine.worlds import OTHER, Pieces
 from rulekit.model import trace
 from rulekit.model.belief import Belief, Layout, Values
-from rulekit.model.frozen import EMPTY, FrozenMap
+from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Slot
 from rulekit.model.state import Notice
 
@@ -52,8 +52,8 @@ class FormulaUpdate:
             return (self._plain if all(p.guard is True for p in pieces) else guarded)[pieces]
 
         distributions = []
-        for distribution in old.distributions:
-            slot = self._layout.slots[distribution.slots[0]]
+        for name in self._layout.positions:
+            slot, distribution = self._layout.slots[name], old.distribution(name)
             share = old.share(distribution) if self._weights else 0.0
             held = distribution.goals if self._weights else old.goals(distribution)
             unheard = round(distribution.rest / share) if share else 0
@@ -76,7 +76,7 @@ class FormulaUpdate:
                 }
                 if kept := self._pruner.members(slot.name, new, observer):
                     sets[slot.name] = kept
-        return Belief(self._layout, tuple(distributions), FrozenMap(sets))
+        return Belief.of(self._layout, distributions, sets)
 
     def _distribution(
         self, slot: Slot, terms: SlotTerms, observer: trace.Observer | None

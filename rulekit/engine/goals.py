@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from rulekit.engine.cases import Transition
-from rulekit.model.belief import Values
+from rulekit.model.factors import Goals, Values
 
-Goals = Mapping[Values, float]
 Steps = Mapping[int, Transition]
 """The transition of each position that may change. Given the steps, positions are independent."""
 
@@ -46,7 +45,14 @@ def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals |
     return result
 
 
-def _step(goals: Goals, index: int, transition: Transition, most: int) -> Goals:
+def moved(goals: Goals, steps: Steps, most: float) -> Goals:
+    """All the new goals of one branch."""
+    for index, transition in steps.items():
+        goals = _step(goals, index, transition, most)
+    return goals
+
+
+def _step(goals: Goals, index: int, transition: Transition, most: float) -> Goals:
     moves = transition.moves
     after: dict[Values, float] = {}
     for goal, p in goals.items():

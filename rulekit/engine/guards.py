@@ -6,7 +6,7 @@ holds under a guard, and only the choices that end up in guards are ever enumera
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 
@@ -73,8 +73,19 @@ def given(guard: Guard, picks: Picks) -> Guard:
     if isinstance(guard, Is):
         return picks[guard.choice] == guard.value if guard.choice in picks else guard
     if isinstance(guard, Gate):
-        return _JOIN[guard.operator]([given(part, picks) for part in guard.parts])
+        return _JOIN[guard.operator](given(part, picks) for part in guard.parts)
     return guard
+
+
+def simplified(guard: Guard, replace: Callable[[Is], Guard]) -> Guard:
+    """The guard with each test of a choice replaced, and with `A and not A` seen to be false."""
+    if not isinstance(guard, Gate):
+        return guard if isinstance(guard, bool) else replace(guard)
+    new = _JOIN[guard.operator](simplified(part, replace) for part in guard.parts)
+    if isinstance(new, Gate) and new.operator == "all":
+        negated = (p.parts[0] for p in new.parts if isinstance(p, Gate) and p.operator == "none")
+        return not any(part in new.parts for part in negated) and new
+    return new
 
 
 def atoms(guard: Guard) -> Iterator[Is]:

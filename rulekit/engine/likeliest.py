@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from rulekit import limits
 from rulekit.engine.cases import Moves
-from rulekit.engine.goals import Branch, Goals
-from rulekit.model.belief import tiebreak
+from rulekit.engine.goals import Branch
+from rulekit.model.factors import Goals
+from rulekit.model.ranking import tiebreak
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

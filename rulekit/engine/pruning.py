@@ -4,15 +4,18 @@ import math
 from collections.abc import Mapping
 
 from rulekit import limits
-from rulekit.engine.goals import Goals
 from rulekit.model import trace
 from rulekit.model.belief import Distribution, ranked
+from rulekit.model.factors import Goals, factor_columns, summed_to
 from rulekit.model.frozen import FrozenMap
 from rulekit.model.state import Notice
 
+_MOST_DROPPED = 0.1 + 1e-12
+"""A factor that would lose more of its mass than this loses the links between its slots instead."""
+
 
 class Pruner:
-    """One track's `prune below`."""
+    """One track's `prune`."""
 
     def __init__(self, track: str, threshold: float) -> None:
         self._track, self._threshold = track, threshold
@@ -52,6 +55,27 @@ class Pruner:
         if total != 1:
             kept = {goal: p / total for goal, p in kept.items()}
         return Distribution(slots, FrozenMap(kept), rest / total)
+
+    def factors(
+        self,
+        slots: tuple[str, ...],
+        goals: Goals,
+        notices: list[Notice],
+        observer: trace.Observer | None,
+    ) -> list[Distribution]:
+        """What stays of each factor of a joint distribution, split as far as it then can be."""
+        kept: list[Distribution] = []
+        for columns in factor_columns(goals) if len(slots) > 1 else [[0]]:
+            own = tuple([slots[at] for at in columns])
+            factor = goals if len(own) == len(slots) else summed_to(goals, columns)
+            dropped = sum([p for p in factor.values() if p < self.floor])
+            if len(own) > 1 and dropped > _MOST_DROPPED:
+                alone = [((slot,), summed_to(factor, [at])) for at, slot in enumerate(own)]
+                kept += [self.distribution(*one, notices, observer) for one in alone]
+            else:
+                pruned = self.distribution(own, factor, notices, observer)
+                kept += pruned.factors() if dropped else [pruned]
+        return kept
 
     def members(
         self, slot: str, members: Mapping[str, float], observer: trace.Observer | None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulekit.engine.cases import Path
-from rulekit.engine.evidence import Finding, Part
+from rulekit.engine.evidence import Finding
 from rulekit.engine.fusion import Fusion, Odds, spread
 from rulekit.engine.goals import Branch
 from rulekit.engine.sources import Sources
@@ -34,13 +34,11 @@ class Tracer:
                     for (rule, target), q in rule_odds(first, sources).items():
                         self._fire((rule, reading, effects[rule], slot, target), p * q)
 
-    def moved(self, part: Part, reading: int, branch: Branch) -> None:
-        """Note what one branch does to each position."""
+    def moved(self, reading: int, branch: Branch) -> None:
+        """Note what one branch does to each slot, or to one member of a set."""
         weight, goals, steps = branch
         for index, transition in steps.items():
-            slot, member = part[index]
-            if part[-1][1] and not member:
-                continue  # A joint slot that only rides along with a member.
+            slot, member = transition.position
             masses: dict[str | None, float] = {}
             for goal, p in goals.items():
                 masses[goal[index]] = masses.get(goal[index], 0.0) + weight * p

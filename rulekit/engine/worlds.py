@@ -54,14 +54,19 @@ def split(pieces: Pieces, choices: Iterable[Choice], sources: Sources) -> dict[P
             for way, q in ways.items():
                 left = assume(world, {choice: way}) if named else world
                 worlds[left] = worlds.get(left, 0.0) + p * q
-            if len(worlds) > limits.WORLDS:
-                rules = ", ".join(dict.fromkeys(piece.rule for piece in pieces))
-                raise error(
-                    "limit",
-                    f"rules link more than {limits.WORLDS:,} combinations of choices: {rules}",
-                    hint="read each track or scorer only at the slot that the rule concludes on",
-                )
+            check_worlds(len(worlds), pieces)
     return worlds
+
+
+def check_worlds(count: int, pieces: Pieces) -> None:
+    """Refuse pieces whose choices have fallen in this many ways, if those are too many."""
+    if count > limits.WORLDS:
+        rules = ", ".join(dict.fromkeys(piece.rule for piece in pieces))
+        raise error(
+            "limit",
+            f"rules link more than {limits.WORLDS:,} combinations of choices: {rules}",
+            hint="read each track or scorer only at the slot that the rule concludes on",
+        )
 
 
 def best_chances(pieces: Pieces, sources: Sources) -> list[tuple[dict[str, Piece], float]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from rulekit.evaluation.verdict import Verdict
-from rulekit.model.belief import Belief, Distribution, Goal, Values, rank, ranked
+from rulekit.model.belief import Belief, Distribution, Goal, Values, rank
 
 
 class Target(NamedTuple):
@@ -41,6 +41,8 @@ def grade(belief: Belief, target: Target) -> Verdict:
     for distribution in belief.distributions:
         if any(map(target.covers, distribution.slots)):
             parts.append(_distribution(belief, distribution, target, wanted, best))
+    if belief.layout.factored:
+        best = {slot: best[slot] for slot in sorted(best, key=belief.layout.positions.__getitem__)}
     for slot, members in belief.sets.items():
         if target.covers(slot):
             parts += _members(slot, members, target, wanted.pop(slot, set()))
@@ -92,14 +94,17 @@ def _distribution(
         return tuple([(value := goal[at]) and target.meaning(slot, value) for at, slot in columns])
 
     goals, share = distribution.goals, belief.share(distribution)
-    if share and (belief.layout.kind == "as one of" or _rest_may_lead(goals, share)):
+    top = belief.top(distribution)
+    if share and belief.layout.kind == "as one of":
         goals, share = belief.goals(distribution), 0.0
+    unheard = round(distribution.rest / share) if share else 0
+    if top not in goals:
+        goals, unheard = {**goals, top: share}, unheard - 1
     terms: dict[Values, list[float]] = {}
     for goal, p in goals.items():
         terms.setdefault(meaning(goal), []).append(p)
     masses = {goal: math.fsum(ps) for goal, ps in terms.items()}
 
-    unheard = round(distribution.rest / share) if share else 0
     if share and truth[0] is not None:
         slot = belief.layout.slots[distribution.slots[0]]
         value = slot.resolve(truth[0])
@@ -107,15 +112,10 @@ def _distribution(
             masses[truth] = masses.get(truth, 0.0) + share
             unheard -= 1
 
-    top = ranked(goals)[0][0] if len(goals) > 1 else next(iter(goals))
     best.update((slot, value) for at, slot in columns if (value := top[at]) is not None)
     possible = all(len(values) < 2 for values in asked)
     squares = math.fsum(p * p for p in masses.values()) + unheard * share * share
     return _Part(masses.get(truth, 0.0) if possible else 0.0, masses[meaning(top)], squares)
-
-
-def _rest_may_lead(goals: Mapping[Values, float], share: float) -> bool:
-    return rank(share) <= rank(max(goals.values(), default=0.0))
 
 
 def _members(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from rulekit.model import trace
-from rulekit.model.belief import Belief, rank
+from rulekit.model.belief import Belief
 from rulekit.model.state import State
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
@@ -70,10 +70,4 @@ def replay(tracker: Tracker, turns: Iterable[Turn]) -> list[Record]:
 
 def held(belief: Belief, slot: str) -> dict[str, float]:
     """The values of a slot, likeliest first, less those never heard: there may be millions."""
-    position = belief.layout.positions.get(slot)
-    if position and (distribution := belief.distributions[position[0]]).rest:
-        marginal = {value: p for (value,), p in distribution.goals.items()}
-    else:
-        marginal = belief.marginal(slot)
-    known = [(value, p) for value, p in marginal.items() if value is not None and p]
-    return dict(sorted(known, key=lambda item: (rank(item[1]), item[0])))
+    return belief.heard(slot)

@@ -9,7 +9,7 @@ import msgspec
 from rulekit import limits
 from rulekit.diagnostics import RulekitError, error
 from rulekit.model.act import Act
-from rulekit.model.belief import Belief, Distribution, Layout, Values
+from rulekit.model.belief import Belief, Distribution, Layout, Values, joined
 from rulekit.model.frozen import FrozenMap
 from rulekit.model.state import FORMAT, VERSION, Notice, State
 
@@ -73,19 +73,21 @@ def read_state(text: str | bytes, layouts: Mapping[str, Layout]) -> State:
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise _bad(f"this is not a state: its format is '{header.format}'")
-        if header.version != VERSION:
-            message = f"this state has version {header.version}, and rulekit reads {VERSION}"
+        if not 1 <= header.version <= VERSION:
+            message = f"this state has version {header.version}, and rulekit reads up to {VERSION}"
             raise _bad(message, "upgrade rulekit")
         stored = msgspec.json.decode(text, type=_State)
     except (msgspec.DecodeError, RecursionError, UnicodeError, TypeError) as problem:
         raise _bad(f"this is not a state: {problem}") from None
 
-    if missing := [name for name in layouts if name not in stored.beliefs]:
-        raise _bad(f"this state is another tracker's: it lacks the track '{missing[0]}'")
+    if layouts and layouts.keys().isdisjoint(stored.beliefs):
+        raise _bad(f"this state is another tracker's: it lacks the track '{next(iter(layouts))}'")
     if extra := [name for name in stored.beliefs if name not in layouts]:
         raise _bad(f"this state is another tracker's: this one has no track '{extra[0]}'")
+    beliefs = {name: Belief.start(layout) for name, layout in layouts.items()}
+    beliefs |= {name: restore_belief(one, layouts[name]) for name, one in stored.beliefs.items()}
     return State(
-        FrozenMap((name, restore_belief(stored.beliefs[name], layouts[name])) for name in layouts),
+        FrozenMap(beliefs),
         frozenset(Act(act.act, act.slots) for act in stored.system),
         tuple(Notice(notice.code, notice.message) for notice in stored.notices),
     )
@@ -96,29 +98,34 @@ def restore_belief(stored: StoredBelief, layout: Layout) -> Belief:
     track = f"track '{layout.track}'"
     if stored.kind != layout.kind:
         raise _bad(f"{track} is kept '{stored.kind}' in this state, but '{layout.kind}' here")
-    distributions = dict(enumerate(Belief.start(layout).distributions))
-    filled: set[int] = set()
+    distributions: list[Distribution] = []
+    filled: set[str] = set()
     for distribution in stored.distributions:
         slots = {slot for goal in distribution.goals for slot in goal.goal}
         slots.update(distribution.slots if distribution.rest else ())
-        if lacking := sorted(slots - layout.positions.keys()):
+        if lacking := sorted(slot for slot in slots if slot not in layout.positions):
             raise _bad(f"this state holds one value of '{lacking[0]}' in {track}, which does not")
-        numbers = {layout.positions[slot][0] for slot in slots}
-        if len(numbers) > 1 or numbers & filled or (distribution.rest and layout.kind == "jointly"):
+        misshapen = distribution.rest if layout.kind == "jointly" else len(slots) > 1
+        if misshapen or slots & filled:
             raise _bad(f"the distributions of {track} do not fit a track kept '{layout.kind}'")
-        filled |= numbers
+        filled |= slots
         total = math.fsum([distribution.rest, *(goal.probability for goal in distribution.goals)])
         if abs(total - 1) > 1e-9:
             raise _bad(f"the probabilities of {track} sum to {total:.10g}, not 1")
-        for number in numbers:
-            distributions[number] = _distribution(distribution, layout.groups[number], track)
+        if slots:
+            ordered = tuple(sorted(slots, key=layout.positions.__getitem__))
+            distributions.append(_distribution(distribution, ordered, track))
+    if layout.whole:
+        distributions = [joined(distributions, tuple(layout.positions))]
+    elif layout.factored:
+        distributions = [factor for one in distributions for factor in one.factors()]
 
     for slot, members in stored.sets.items():
         if members and not (slot in layout.slots and layout.slots[slot].many):
             raise _bad(f"this state holds a set of '{slot}' in {track}, which does not")
     sets = {slot: {m: p for m, p in members.items() if p} for slot, members in stored.sets.items()}
-    frozen = FrozenMap((slot, FrozenMap(members)) for slot, members in sets.items() if members)
-    return Belief(layout, tuple(distributions.values()), frozen)
+    frozen = {slot: FrozenMap(members) for slot, members in sets.items() if members}
+    return Belief.of(layout, distributions, frozen)
 
 
 def _distribution(stored: StoredDistribution, slots: tuple[str, ...], track: str) -> Distribution:

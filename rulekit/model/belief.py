@@ -2,42 +2,29 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
 from typing import Any, Literal
 
 import attrs
 
+from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
+from rulekit.model.factors import Goals, factor_columns, product, summed_to
+from rulekit.model.factors import Values as Values
 from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.ontology import Slot, fold
+from rulekit.model.ranking import in_text_order, likeliest_products
+from rulekit.model.ranking import rank as rank
+from rulekit.model.ranking import ranked as ranked
+from rulekit.model.ranking import tiebreak as tiebreak
 
 Kind = Literal["jointly", "separately", "as sets", "as one of", "as any of"]
-
-Values = tuple[str | None, ...]
-"""A value for each slot of a distribution. `None` is unknown."""
 
 Goal = dict[str, str | tuple[str, ...]]
 """The slots that are known, each with its value or, for a set, its members."""
 
 Query = Mapping[str, str | Collection[str] | None]
-
-
-def rank(probability: float) -> float:
-    """A sort key that puts the likelier first, and ties those that differ only by rounding."""
-    return round(-math.log(probability), 10) if probability > 0 else math.inf
-
-
-def tiebreak(values: Values) -> list[tuple[bool, str]]:
-    """A sort key for equally likely goals: by their values, with unknown last."""
-    return [(value is None, value or "") for value in values]
-
-
-def ranked(goals: Mapping[Values, float]) -> list[tuple[Values, float]]:
-    """The goals, likeliest first."""
-    if len(goals) == 1:
-        return list(goals.items())
-    return sorted(goals.items(), key=lambda item: (rank(item[1]), tiebreak(item[0])))
 
 
 def membership(member: str, probability: float) -> dict[Values, float]:
@@ -57,19 +44,15 @@ class Layout:
     """It is a joint track that keeps independent slots in separate distributions."""
 
     @cached_property
-    def groups(self) -> tuple[tuple[str, ...], ...]:
-        """The slots of each distribution."""
-        single = tuple(name for name, slot in self.slots.items() if not slot.many)
-        return (single,) if self.kind == "jointly" else tuple((name,) for name in single)
+    def positions(self) -> Mapping[str, int]:
+        """The slots that are no sets, each with its place in their order."""
+        single = (name for name, slot in self.slots.items() if not slot.many)
+        return {name: number for number, name in enumerate(single)}
 
     @cached_property
-    def positions(self) -> Mapping[str, tuple[int, int]]:
-        """For each slot that is no set: which distribution holds it, and where in its goals."""
-        return {
-            name: (number, index)
-            for number, group in enumerate(self.groups)
-            for index, name in enumerate(group)
-        }
+    def whole(self) -> bool:
+        """Whether one distribution always holds all of those slots."""
+        return self.kind == "jointly" and not self.factored
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -92,9 +75,44 @@ class Distribution:
     """Probabilities that sum to 1, over the goals of some slots."""
 
     slots: tuple[str, ...]
-    goals: Mapping[Values, float]
+    """In the order of the track's."""
+    goals: Goals
     rest: float = 0.0
     """Mass that the listed values missing from `goals` share evenly. Only weights leave any."""
+
+    @classmethod
+    def unknown(cls, slots: tuple[str, ...]) -> "Distribution":
+        """The distribution that is sure that these slots are unknown."""
+        return cls(slots, FrozenMap({(None,) * len(slots): 1.0}))
+
+    @property
+    def blank(self) -> bool:
+        """Whether all its slots are surely unknown."""
+        return len(self.goals) == 1 and not self.rest and (None,) * len(self.slots) in self.goals
+
+    def factors(self) -> list["Distribution"]:
+        """The smallest independent distributions of which this one is the product."""
+        groups = factor_columns(self.goals) if len(self.slots) > 1 else ()
+        if len(groups) < 2:
+            return [self]
+        factors = []
+        for columns in groups:
+            goals = summed_to(self.goals, columns)
+            capped = {goal: min(p, 1.0) if len(goals) > 1 else 1.0 for goal, p in goals.items()}
+            factors.append(Distribution(tuple(self.slots[at] for at in columns), FrozenMap(capped)))
+        return factors
+
+
+def joined(factors: Sequence[Distribution], slots: tuple[str, ...]) -> Distribution:
+    """The product of independent distributions, over these slots. Those in none are unknown."""
+    if math.prod(len(factor.goals) for factor in factors) > limits.GOALS and len(factors) > 1:
+        message = f"listing the goals of independent slots would pass {limits.GOALS:,} goals"
+        raise error("limit", message, hint="keep them apart with `prune each factor below`")
+    factors = sorted(factors, key=lambda factor: len(factor.goals))
+    places = {slot: at for at, slot in enumerate((s for f in factors for s in f.slots), start=1)}
+    unknown: Goals = {(None,): 1.0}
+    goals = reduce(product, (factor.goals for factor in factors), unknown)
+    return Distribution(slots, FrozenMap(summed_to(goals, [places.get(s, 0) for s in slots])))
 
 
 @attrs.frozen
@@ -103,15 +121,38 @@ class Belief:
 
     layout: Layout
     distributions: tuple[Distribution, ...]
-    """One for each of the layout's groups."""
+    """Independent of each other, and in the order of their first slots. A slot that is in none of
+    them is surely unknown."""
     sets: Mapping[str, Mapping[str, float]] = EMPTY
     """The probability of each member, for the sets that are not empty."""
 
     @classmethod
     def start(cls, layout: Layout) -> "Belief":
         """Every slot unknown, and every set empty."""
-        unknown = (Distribution(g, FrozenMap({(None,) * len(g): 1.0})) for g in layout.groups)
-        return cls(layout, tuple(unknown))
+        return cls(layout, (Distribution.unknown(tuple(layout.positions)),) if layout.whole else ())
+
+    @classmethod
+    def of(
+        cls,
+        layout: Layout,
+        distributions: Iterable[Distribution],
+        sets: Mapping[str, Mapping[str, float]],
+    ) -> "Belief":
+        """The belief with these distributions, given in any order, less those that are blank."""
+        frozen = FrozenMap(sets) if sets else EMPTY
+        if layout.whole:
+            return cls(layout, tuple(distributions), frozen)
+        positions = layout.positions
+        held = {positions[d.slots[0]]: d for d in distributions if not d.blank}
+        return cls(layout, tuple([held[position] for position in sorted(held)]), frozen)
+
+    @cached_property
+    def _by_slot(self) -> dict[str, Distribution]:
+        return {slot: one for one in self.distributions for slot in one.slots}
+
+    def distribution(self, slot: str) -> Distribution:
+        """The distribution that holds a slot which is no set."""
+        return self._by_slot.get(slot) or Distribution.unknown((slot,))
 
     def share(self, distribution: Distribution) -> float:
         """The probability of each value that has only its part of `rest`."""
@@ -121,33 +162,77 @@ class Belief:
         held = sum(value is not None and slot.lists(value) for (value,) in distribution.goals)
         return distribution.rest / max(1, slot.size - held)
 
-    def goals(self, distribution: Distribution) -> Mapping[Values, float]:
-        """Every possible goal of a distribution, with `rest` spelled out."""
+    def goals(self, distribution: Distribution) -> Goals:
+        """Every possible goal of a distribution, with `rest` spelled out.
+
+        Raises:
+            RulekitError: `limit`, if `rest` is shared by too many values to list.
+        """
         if not distribution.rest:
             return distribution.goals
         share, slot = self.share(distribution), self.layout.slots[distribution.slots[0]]
+        if slot.size > limits.LISTED_VALUES:
+            raise error(
+                "limit",
+                f"track '{self.layout.track}' gives some probability to each of the {slot.size:,} "
+                f"values of '{slot.name}', and at most {limits.LISTED_VALUES:,} can be listed",
+                hint="give the track a `prune below`, or the slot a smaller range",
+            )
         goals: dict[Values, float] = {(value,): share for value in slot.listed()}
         goals.update(distribution.goals)
         return {goal: p for goal, p in goals.items() if p}
+
+    def ranked(self, distribution: Distribution) -> Iterator[tuple[Values, float]]:
+        """The same goals, likeliest first. They are listed only as far as they are read."""
+        if not distribution.rest:
+            return iter(ranked(distribution.goals))
+        goals, share = distribution.goals, self.share(distribution)
+        values = in_text_order(self.layout.slots[distribution.slots[0]])
+        return heapq.merge(
+            (entry for entry in ranked(goals) if entry[1]),
+            (((value,), share) for value in values if (value,) not in goals),
+            key=lambda entry: (rank(entry[1]), tiebreak(entry[0])),
+        )
+
+    def top(self, distribution: Distribution) -> Values:
+        """The first of those goals."""
+        goals = distribution.goals
+        near = max(goals.values(), default=0.0) * (1 - 1e-9)
+        if distribution.rest >= near and self.share(distribution) >= near:
+            return next(self.ranked(distribution))[0]
+        return ranked({values: p for values, p in goals.items() if p >= near})[0][0]
 
     def marginal(self, slot: str) -> dict[str | None, float]:
         """The probability of each value, in no order. `None` is unknown, which a set never is."""
         if slot not in self.layout.positions:
             return dict(self.sets.get(slot, EMPTY).items())
-        number, index = self.layout.positions[slot]
+        if (distribution := self._by_slot.get(slot)) is None:
+            return {None: 1.0}
+        index = distribution.slots.index(slot)
         marginal: dict[str | None, float] = {}
-        for goal, p in self.goals(self.distributions[number]).items():
+        for goal, p in self.goals(distribution).items():
             total = marginal.get(goal[index], 0.0) + p
             marginal[goal[index]] = total if total < 1 else 1.0
         return marginal
 
+    def heard(self, slot: str) -> dict[str, float]:
+        """A slot's values, likeliest first, less those that have only their part of `rest`."""
+        distribution = self._by_slot.get(slot)
+        if distribution and distribution.rest:
+            return _likeliest_first({value: p for (value,), p in distribution.goals.items()})
+        return _likeliest_first(self.marginal(slot))
+
     def marginals(self) -> dict[str, dict[str, float]]:
-        """For each slot that may be known, its values, likeliest first. The rest is unknown."""
+        """For each slot that may be known, its values, likeliest first. The rest is unknown.
+
+        Of a slot that has too many values to list, those never heard are left out.
+        """
         marginals = {}
-        for slot in self.layout.slots:
-            known = [(v, p) for v, p in self.marginal(slot).items() if v is not None]
-            if known:
-                marginals[slot] = dict(sorted(known, key=lambda item: (rank(item[1]), item[0])))
+        for name, slot in self.layout.slots.items():
+            if name in self._by_slot or name in self.sets:
+                few = slot.size <= limits.LISTED_VALUES
+                if known := _likeliest_first(self.marginal(name)) if few else self.heard(name):
+                    marginals[name] = known
         return marginals
 
     def probability(self, goal: Query) -> float:
@@ -156,18 +241,19 @@ class Belief:
         `None` is unknown. For a set, name a member or several, or `None` for the empty set.
         """
         total = 1.0
-        wanted: dict[int, dict[int, str | None]] = {}
+        wanted: dict[str, dict[int, str | None]] = {}
         for name, value in goal.items():
             slot = self.layout.slot(name)
             if slot.many:
                 total *= self._holds(slot, value)
             elif value is None or isinstance(value, str):
-                number, index = self.layout.positions[slot.name]
-                wanted.setdefault(number, {})[index] = value and (slot.resolve(value) or value)
+                slots = self.distribution(slot.name).slots
+                spelled = value and (slot.resolve(value) or value)
+                wanted.setdefault(slots[0], {})[slots.index(slot.name)] = spelled
             else:
                 raise error("bad-query", f"slot '{slot.name}' holds one text, not {value!r}")
-        for number, values in wanted.items():
-            total *= self._mass(self.distributions[number], values)
+        for first, values in wanted.items():
+            total *= self._mass(self.distribution(first), values)
         return min(total, 1.0)
 
     def _holds(self, slot: Slot, wanted: str | Collection[str] | None) -> float:
@@ -191,58 +277,67 @@ class Belief:
 
     def best(self) -> Goal:
         """The likeliest goal. A set has its members of probability 0.5 or more."""
-        goal: Goal = {}
-        for distribution in self.distributions:
-            goals = self.goals(distribution)
-            if len(goals) > 1:
-                near = max(goals.values()) * (1 - 1e-9)
-                goals = {values: p for values, p in goals.items() if p >= near}
-            values, _ = ranked(goals)[0]
-            goal.update((s, v) for s, v in zip(distribution.slots, values, strict=True) if v)
+        goal = self._goal(self.distributions, map(self.top, self.distributions))
         for slot, members in self.sets.items():
             if held := sorted(m for m, p in members.items() if rank(p) <= rank(1.0 - p)):
                 goal[slot] = tuple(held)
         return goal
 
+    def _goal(self, distributions: Sequence[Distribution], picks: Iterable[Values]) -> Goal:
+        """The known slots of one goal from each distribution, in the track's order."""
+        known = [
+            pair
+            for distribution, values in zip(distributions, picks, strict=False)
+            for pair in zip(distribution.slots, values, strict=True)
+            if pair[1]
+        ]
+        if self.layout.factored:
+            known.sort(key=lambda pair: self.layout.positions[pair[0]])
+        return {slot: value for slot, value in known if value}
+
     def likeliest(self) -> Iterator[tuple[Goal, float]]:
         """Every possible goal with its probability, likeliest first."""
-        parts = [(d.slots, ranked(self.goals(d))) for d in self.distributions]
-        for slot, members in self.sets.items():
-            for member, p in sorted(members.items()):
-                parts.append(((slot,), ranked(membership(member, p))))
-        # A goal picks one entry of each part. Moving down only in parts from the last one moved
-        # reaches each goal once, and always from a likelier one.
-        heap: list[tuple[float, Any, float, tuple[int, ...], int]] = []
-
-        def push(picks: tuple[int, ...], moved: int) -> None:
-            entries = [entries[pick] for (_, entries), pick in zip(parts, picks, strict=True)]
-            p = math.prod(q for _, q in entries)
-            order = [tiebreak(values) for values, _ in entries]
-            heapq.heappush(heap, (rank(p), order, p, picks, moved))
-
-        push((0,) * len(parts), 0)
-        while heap:
-            _, _, p, picks, moved = heapq.heappop(heap)
-            goal: Goal = {}
-            for (slots, entries), pick in zip(parts, picks, strict=True):
-                for slot, value in zip(slots, entries[pick][0], strict=True):
-                    if value is not None:
-                        goal[slot] = (*goal.get(slot, ()), value) if slot in self.sets else value
+        positions = self.layout.positions
+        parts = [([positions[s] for s in d.slots], self.ranked(d)) for d in self.distributions]
+        members = [
+            (slot, m, p) for slot, held in self.sets.items() for m, p in sorted(held.items())
+        ]
+        for at, (_, member, p) in enumerate(members, start=len(positions)):
+            parts.append(([at], iter(ranked(membership(member, p)))))
+        for picks, p in likeliest_products(parts):
+            goal = self._goal(self.distributions, picks)
+            for (slot, _, _), (held,) in zip(
+                members, picks[len(self.distributions) :], strict=True
+            ):
+                if held:
+                    goal[slot] = (*goal.get(slot, ()), held)
             yield goal, p
-            for at in range(moved, len(parts)):
-                if picks[at] + 1 < len(parts[at][1]):
-                    push((*picks[:at], picks[at] + 1, *picks[at + 1 :]), at)
+
+    @property
+    def needs_factors(self) -> bool:
+        """Whether it is joint, and its stored form has several distributions all the same."""
+        return self.layout.factored and sum(len(d.goals) > 1 for d in self.distributions) > 1
 
     def as_data(self) -> dict[str, Any]:
         """Lists and dicts for JSON, with no loss. Slots that are surely unknown are left out."""
+        parts = self.distributions
+        if self.layout.factored and len(parts) > 1 and not self.needs_factors:
+            # Sure values join the one doubtful factor, since version 1 of the formats holds that.
+            slots = sorted(self._by_slot, key=self.layout.positions.__getitem__)
+            parts = (joined(parts, tuple(slots)),)
         distributions = []
-        for d in self.distributions:
+        for d in parts:
             goals = [
                 {"goal": {s: v for s, v in zip(d.slots, goal, strict=True) if v}, "probability": p}
                 for goal, p in d.goals.items()
             ]
-            if d.rest or any(goal["goal"] for goal in goals):
+            if not d.blank:
                 rest = {"rest": d.rest} if d.rest else {}
                 distributions.append({"slots": list(d.slots), "goals": goals, **rest})
         sets = {slot: dict(members) for slot, members in self.sets.items()}
         return {"kind": self.layout.kind, "distributions": distributions, "sets": sets}
+
+
+def _likeliest_first(marginal: Mapping[str | None, float]) -> dict[str, float]:
+    known = [(value, p) for value, p in marginal.items() if value is not None and p]
+    return dict(sorted(known, key=lambda item: (rank(item[1]), item[0])))

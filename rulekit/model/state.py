@@ -12,7 +12,8 @@ from rulekit.model.act import Act, in_order
 from rulekit.model.belief import Belief, Goal, Query
 
 FORMAT = "rulekit-state"
-VERSION = 1
+VERSION = 2
+"""The newest. Version 1 is written wherever it can hold the state."""
 
 
 @attrs.frozen
@@ -55,11 +56,16 @@ class State:
         """The probability that the slots named have these values. `None` is unknown."""
         return self.belief(track).probability(goal)
 
+    @property
+    def version(self) -> int:
+        """The first version of the formats of states and outputs that can hold its beliefs."""
+        return 2 if any(belief.needs_factors for belief in self.beliefs.values()) else 1
+
     def as_data(self) -> dict[str, Any]:
         """What `to_json` writes, as lists and dicts."""
         return {
             "format": FORMAT,
-            "version": VERSION,
+            "version": self.version,
             "beliefs": {name: belief.as_data() for name, belief in self.beliefs.items()},
             "system": [
                 {"act": act.name, "slots": list(map(list, act.arguments))}

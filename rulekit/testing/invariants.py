@@ -1,10 +1,12 @@
 """What must hold after every turn, whatever the rules say."""
 
 import math
+from collections.abc import Iterator
 
 import attrs
 
-from rulekit.model.belief import Belief
+from rulekit import limits
+from rulekit.model.belief import Belief, Distribution, joined
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
@@ -38,7 +40,7 @@ def broken_invariant(tracker: Tracker, before: State, turn: Turn, after: State) 
 def largest_change(old: Belief, new: Belief) -> float:
     """The most that the probability of any goal or member differs between two beliefs."""
     largest = 0.0
-    for a, b in zip(old.distributions, new.distributions, strict=True):
+    for a, b in _counterparts(old, new):
         shares = old.share(a), new.share(b)
         # Values that neither lists have a share of `rest` in both, so one stands for them all.
         slot = old.layout.slots[a.slots[0]] if any(shares) else None
@@ -53,3 +55,30 @@ def largest_change(old: Belief, new: Belief) -> float:
         was, now = old.sets.get(name, {}), new.sets.get(name, {})
         largest = max(largest, *(abs(was.get(m, 0) - now.get(m, 0)) for m in (*was, *now)), 0)
     return largest
+
+
+def _counterparts(old: Belief, new: Belief) -> Iterator[tuple[Distribution, Distribution]]:
+    """Both beliefs' distributions of the same slots, joined where their factors differ."""
+    done: set[str] = set()
+    for first in (slot for one in (*old.distributions, *new.distributions) for slot in one.slots):
+        if first in done:
+            continue
+        slots = [first]
+        done.add(first)
+        for slot in slots:  # It grows to all that either belief links to the first.
+            linked = {*old.distribution(slot).slots, *new.distribution(slot).slots} - done
+            slots += linked
+            done |= linked
+        a, b = (
+            [*{d.slots: d for d in map(one.distribution, slots)}.values()] for one in (old, new)
+        )
+        if len(a) == len(b) == 1:
+            yield a[0], b[0]
+        elif max(math.prod(len(d.goals) for d in side) for side in (a, b)) <= limits.GOALS:
+            yield joined(a, tuple(slots)), joined(b, tuple(slots))
+        else:  # Too many goals to list, so each slot is compared alone.
+            for slot in slots:
+                yield (
+                    joined([old.distribution(slot)], (slot,)),
+                    joined([new.distribution(slot)], (slot,)),
+                )

@@ -142,7 +142,7 @@ def test_challenge_output_that_does_not_fit_is_refused(
     ("old", "new", "message"),
     [
         ('"turn":1', '"turn":2', ":2, dialog call-0, turn 2: error: turn 1 should come here"),
-        ('"version":1', '"version":2', ":1: error: this is version 2 of 'rulekit-output'"),
+        ('"version":1', '"version":3', ":1: error: this is version 3 of 'rulekit-output'"),
         ('"format":"rulekit-output",', "", ":1: error: this is not tracker output"),
         ('"probability":0.', '"probability":-0.', "dialog call-0, turn"),
         ('"probability":0.', '"probability":0.0', "adds up to 0.1, not 1"),

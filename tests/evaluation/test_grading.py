@@ -12,6 +12,7 @@ from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
+from tests.naive.model import groups
 
 LETTERS = ["a", "b", "c"]
 ONTOLOGY = Ontology([Slot("x", LETTERS), Slot("y", LETTERS), Slot("z", LETTERS, many=True)])
@@ -22,7 +23,7 @@ values = st.sampled_from([*LETTERS, None])
 def beliefs(draw):
     layout = Layout("goal", draw(st.sampled_from(["jointly", "separately"])), ONTOLOGY.slots)
     distributions = []
-    for group in layout.groups:
+    for group in groups(layout):
         goals = draw(
             st.dictionaries(st.tuples(*[values] * len(group)), st.integers(1, 4), min_size=1)
         )

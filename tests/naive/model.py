@@ -6,6 +6,8 @@ and the name of a set has one from members to probabilities.
 
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 import attrs
@@ -48,7 +50,7 @@ class Model:
 
     def start(self):
         return {
-            name: {group: {(None,) * len(group): 1.0} for group in layout.groups}
+            name: {group: {(None,) * len(group): 1.0} for group in groups(layout)}
             | {slot.name: {} for slot in layout.slots.values() if slot.many}
             for name, layout in self.layouts.items()
         }
@@ -60,6 +62,45 @@ class Model:
         for name in self.program.run_order:
             after[name] = Update(self, name, {"had": beliefs, "has": after}, turn).run(scenes)
         return after, system
+
+
+def groups(layout):
+    """The slots of each distribution. A joint track has one, however it is pruned."""
+    single = tuple(name for name, slot in layout.slots.items() if not slot.many)
+    return [single] if layout.kind == "jointly" else [(name,) for name in single]
+
+
+def summed(goals, columns):
+    sums = Counter()
+    for goal, p in goals.items():
+        sums[tuple(goal[at] for at in columns)] += p
+    return sums
+
+
+def factors(goals, columns):
+    """The finest split of the columns into independent groups, by trying every subset."""
+    for size in range(1, len(columns)):
+        for some in combinations(columns, size):
+            rest = tuple(at for at in columns if at not in some)
+            both = summed(goals, some + rest)
+            pairs = product(summed(goals, some).items(), summed(goals, rest).items())
+            if all(abs(both[a + b] - p * q) <= 1e-12 for (a, p), (b, q) in pairs):
+                return [some, *factors(goals, rest)]
+    return [columns]
+
+
+def scaled(goals, threshold):
+    # No ontology that is small enough for this model has the 1,000 goals that would stay.
+    kept = reaching(goals, threshold) or reaching(goals, 0)
+    return {goal: p / sum(kept.values()) for goal, p in kept.items()}
+
+
+def reaching(entries, threshold):
+    return {entry: p for entry, p in entries.items() if p and p >= threshold - 1e-12}
+
+
+def too_spread(goals, threshold):
+    return sum(reaching(goals, threshold).values()) < 0.9 - 1e-12
 
 
 def marginal(belief, slot):
@@ -124,7 +165,7 @@ class Update:
 
     def held(self, world, slot):
         """A slot's own old value, which is part of the very goal being updated."""
-        (group,) = (group for group in self.layout.groups if slot in group)
+        (group,) = (group for group in groups(self.layout) if slot in group)
         return world.choose(group, self.old[group].items())[group.index(slot)]
 
     def picks(self, scorer, slot):
@@ -219,7 +260,7 @@ class Update:
     def second_evidence(self, world, scene, evidence):
         if not any(rule.afterwards for rule in self.rules):
             return {}
-        return self.evidence(world, scene, self.first_pass(world, evidence, self.layout.groups[0]))
+        return self.evidence(world, scene, self.first_pass(world, evidence, groups(self.layout)[0]))
 
     def new_goal(self, world, group, evidence, later):
         goal = self.first_pass(world, evidence, group)
@@ -317,9 +358,16 @@ class Update:
             threshold = expressions.finite(
                 self.track.prune, meaning_in(Scene(model=self.model), {})
             )
-        kept = {entry: p for entry, p in new.items() if p and p >= threshold - 1e-12}
         if isinstance(part, str):
-            return kept
-        # No ontology that is small enough for this model has the 1,000 goals that would stay.
-        kept = kept or {goal: p for goal, p in new.items() if p}
-        return {goal: p / sum(kept.values()) for goal, p in kept.items()}
+            return reaching(new, threshold)
+        if not self.layout.factored:
+            return scaled(new, threshold)
+        split = []
+        for some in factors(new, tuple(range(len(part)))):
+            split += [(at,) for at in some] if too_spread(summed(new, some), threshold) else [some]
+        order = [at for some in split for at in some]
+        goals = {}
+        for picks in product(*(scaled(summed(new, some), threshold).items() for some in split)):
+            values = dict(zip(order, (v for own, _ in picks for v in own), strict=True))
+            goals[tuple(values[at] for at in range(len(part)))] = prod(p for _, p in picks)
+        return goals

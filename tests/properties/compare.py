@@ -4,10 +4,11 @@ import pytest
 
 from rulekit.diagnostics import RulekitError
 from rulekit.language.program import Source
+from rulekit.model.belief import joined
 from rulekit.tracker.sources import load_program
 from rulekit.tracker.tracker import Tracker
 from tests.naive.expressions import NotFinite
-from tests.naive.model import Model
+from tests.naive.model import Model, groups
 from tests.naive.worlds import TooLarge
 
 
@@ -17,10 +18,16 @@ def tracker_of(scenario):
     )
 
 
+def goals_of(belief, slots):
+    if belief.layout.kind == "jointly":
+        return dict(joined(belief.distributions, slots).goals)
+    return dict(belief.goals(belief.distribution(*slots)))
+
+
 def plain(state):
     """The beliefs as the naive model keeps them."""
     return {
-        name: {d.slots: dict(belief.goals(d)) for d in belief.distributions}
+        name: {group: goals_of(belief, group) for group in groups(belief.layout)}
         | {
             s.name: dict(belief.sets.get(s.name, {}))
             for s in belief.layout.slots.values()

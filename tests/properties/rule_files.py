@@ -157,7 +157,9 @@ class Writer:
             items.append(self.formula(track, rules))
         elif self.one_in(2):
             items.append(self.cases(track))
-        if self.one_in(3):
+        if track.kind == "jointly" and self.one_in(2):
+            items.append(f"prune each factor below {pick('0.0213', '0.0713', '0.1379', '0')}")
+        elif self.one_in(3):
             items.append(f"prune below {pick('0.0213', '0.1379', 'limit / 2', 'limit')}")
         cut = pick(len(items), len(items), 1)
         text = "\n  ".join([f"track {track.name} {track.kind} {over}", *items[:cut]]) + "\nend"

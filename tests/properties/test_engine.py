@@ -2,7 +2,6 @@
 
 import math
 import re
-from contextlib import suppress
 
 import attrs
 import pytest
@@ -34,11 +33,11 @@ NEW_NAMES = {
 OLD_NAME = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in NEW_NAMES), re.IGNORECASE)
 
 
-def states(tracker, turns):
+def states(tracker, turns, observer=None):
     """The states up to the first turn that a formula cannot take."""
     found = []
     try:
-        found.extend(tracker.track(turns))
+        found.extend(tracker.track(turns, observer))
     except RulekitError as problem:
         assert [d.code for d in problem.diagnostics] == ["not-finite"]
     return found
@@ -58,7 +57,7 @@ def rename(part):
     return OLD_NAME.sub(new, part) if isinstance(part, str) else part
 
 
-@settings(max_examples=300)
+@settings(max_examples=400)
 @given(scenarios())
 def test_the_engine_equals_the_naive_model(scenario):
     compare_with_model(tracker_of(scenario), scenario.turns)
@@ -97,9 +96,8 @@ def test_verify_blames_no_rule_file_for_the_turns_that_it_makes(scenario):
 @given(scenarios())
 def test_an_observer_changes_nothing(scenario):
     tracker = tracker_of(scenario)
-    with suppress(RulekitError):
-        observed = list(tracker.track(scenario.turns, lambda event: None))
-        assert_same_states(observed, states(tracker, scenario.turns))
+    observed = states(tracker, scenario.turns, lambda event: None)
+    assert_same_states(observed, states(tracker, scenario.turns))
 
 
 @few
@@ -152,7 +150,7 @@ def test_splitting_a_hypothesis_changes_nothing(scenario, apart):
 @given(scenarios())
 def test_renaming_slots_and_values_renames_the_result(scenario):
     renamed = rebuilt(scenario, rename)
-    assert renamed.rules != scenario.rules
+    assert renamed.ontology != scenario.ontology
     assert_same_states(
         states(tracker_of(scenario), scenario.turns),
         states(tracker_of(renamed), renamed.turns),

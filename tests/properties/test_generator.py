@@ -1,25 +1,36 @@
 """The generated scenarios are rich enough for the properties to mean something."""
 
+import re
 from collections import Counter
+from itertools import chain
 from random import Random
+from unittest.mock import patch
 
 import attrs
 import pytest
 
+from rulekit import limits
 from rulekit.diagnostics import RulekitError
+from rulekit.engine import goals, likeliest, links
 from rulekit.language import syntax
 from rulekit.language.parser import parse
 from rulekit.model import trace
 from tests.naive import hearing, model
 from tests.naive.worlds import World
-from tests.properties.compare import compare_with_model, tracker_of
-from tests.properties.generate import make_scenario
+from tests.properties.compare import assert_same, compare_with_model, tracker_of
+from tests.properties.generate import make_linked_scenario, make_scenario
 from tests.properties.rule_files import Dice
 
 
 @pytest.fixture(scope="module")
 def sample():
     made = [make_scenario(Dice(Random(seed).randrange)) for seed in range(150)]
+    return [(scenario, tracker_of(scenario)) for scenario in made]
+
+
+@pytest.fixture(scope="module")
+def linked():
+    made = [make_linked_scenario(Dice(Random(seed).randrange)) for seed in range(120)]
     return [(scenario, tracker_of(scenario)) for scenario in made]
 
 
@@ -54,6 +65,33 @@ def test_few_are_too_large_for_the_model(sample):
     assert compared.count(False) < len(sample) / 20
 
 
+def test_the_searches_and_links_are_reached_and_equal_the_model(linked, monkeypatch):
+    """The model can only list few goals, so here the engine searches even among few."""
+    monkeypatch.setattr(goals, "_FEW", 0)
+    with (
+        patch.object(goals, "_weed", wraps=goals._weed) as weed,
+        patch.object(likeliest, "likeliest", wraps=likeliest.likeliest) as search,
+        patch.object(links, "check_worlds", wraps=links.check_worlds) as link,
+    ):
+        compared = [compare_with_model(tracker, scenario.turns) for scenario, tracker in linked]
+    assert compared.count(False) < len(linked) / 20
+    assert min(weed.call_count, search.call_count, link.call_count) >= 5
+
+
+def test_slots_keep_their_exact_probabilities_where_goals_are_too_many_to_list(linked, monkeypatch):
+    def alone(state):
+        return {"goal": state.marginals()}
+
+    for scenario, _ in linked:
+        if "each factor" in scenario.rules:
+            rules = re.sub(r"below [\d.]+", "below 1e-11", scenario.rules)
+            tracker = tracker_of(scenario._replace(rules=rules))
+            *_, before, after = tracker.track(scenario.turns)
+            with monkeypatch.context() as patched:
+                patched.setattr(limits, "LINKED_GOALS", 1)
+                assert_same(alone(tracker.step(before, scenario.turns[-1])), alone(after))
+
+
 def with_policy(**policy):
     outcomes = model.outcomes
     return lambda track, *rest: outcomes(attrs.evolve(track, **policy), *rest)
@@ -66,14 +104,16 @@ FAULTS = {
     "no rewrites": (hearing, "rewritten", lambda _, speaker, scene, __: getattr(scene, speaker)),
     "no afterwards pass": (model.Update, "second_evidence", lambda *_: {}),
     "no pruning": (model.Update, "pruned", lambda self, part, new: new),
+    "no factors": (model, "factors", lambda goals, columns: [columns]),
+    "links are never given up": (model, "too_spread", lambda *_: False),
     "no scorer is heard": (model.Update, "read_scorer", lambda *_: {}),
     "no track is read": (model.Update, "read_track", lambda *_: {}),
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_in_the_model_shows(sample, monkeypatch, fault):
+def test_a_fault_in_the_model_shows(sample, linked, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError):
-        for scenario, tracker in sample:
+        for scenario, tracker in chain(*zip(linked, sample, strict=False), sample):
             compare_with_model(tracker, scenario.turns)

@@ -185,7 +185,7 @@ def test_the_stateless_route_names_its_own_fields(server):
         ({"state": state}, ("bad-shape", "turn")),
         ({"turn": {"words": [{"text": "a", "score": -1}]}}, ("bad-score", "turn.words[0]")),
         ({"turn": {}, "state": {**state, "beliefs": {}}}, ("bad-state", "state")),
-        ({"turn": {}, "state": {**state, "version": 2}}, ("bad-state", "state")),
+        ({"turn": {}, "state": {**state, "version": 3}}, ("bad-state", "state")),
         ({"turn": {}, "state": {**state, "system": 3}}, ("bad-state", "state.system")),
     ]:
         assert server.ask("POST", "/step", body).refusal == (422, *refusal)

@@ -24,3 +24,10 @@ def test_version_1_with_mass_on_the_values_never_heard(cli, tmp_path):
     goal = json.loads(cli("score", tmp_path / "out.jsonl", HERE / "scored.yaml", "--json").stdout)
     # Four values share the rest. The truth has 0 in the first turn, and 0.6 in the second.
     assert goal["goal"]["l2"] == pytest.approx(((1 + 0.36 + 0.04) + (0.16 + 0.04)) / 2)
+
+
+def test_version_2(cli):
+    result = cli("score", HERE / "output-2.jsonl", HERE / "scored.yaml", "--json")
+    # The truth has 0.8 in the first turn, and 0.2 * 0.5 in the second.
+    expected = ((1 - 1.6 + 0.68) + (1 - 0.2 + 0.68 * 0.5)) / 2
+    assert json.loads(result.stdout)["goal"]["l2"] == pytest.approx(expected)

@@ -1,4 +1,4 @@
-"""A state that was stored in version 1 of the format opens whole."""
+"""A state that was stored in any version of the format opens whole."""
 
 from pathlib import Path
 
@@ -21,3 +21,11 @@ def test_version_1_opens():
     assert state.marginals("requested") == {"requested": {"phone": 0.25}}
     assert state.system == {Act("request", {"food": None}), Act("offer", {"name": "café zürich"})}
     assert [notice.code for notice in state.notices] == ["unknown-value"]
+
+
+def test_version_2_opens():
+    state = rulekit.load("assistant").restore((HERE / "state-2.json").read_bytes())
+    assert state.top(2) == [
+        ({"table.food": "thai", "table.day": "monday", "taxi.people": "2"}, pytest.approx(0.6)),
+        ({"table.day": "monday"}, pytest.approx(0.2)),
+    ]

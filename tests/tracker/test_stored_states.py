@@ -75,7 +75,7 @@ def goals(state):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda s: s.update(version=2), "has version 2"),
+        (lambda s: s.update(version=3), "has version 3"),
         (lambda s: s.update(format="rulekit-dialogs"), "its format is 'rulekit-dialogs'"),
         (lambda s: s.pop("system"), "missing required field `system`"),
         (lambda s: s["beliefs"].update(x=s["beliefs"]["goal"]), "has no track 'x'"),

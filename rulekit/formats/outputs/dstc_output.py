@@ -1,20 +1,23 @@
 """Writes and reads the tracker output of DSTC2 and DSTC3."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Literal, cast
 
 import attrs
 import msgspec
 from msgspec import Raw, Struct
 
+from rulekit import limits
 from rulekit.diagnostics import NOWHERE, Diagnostic, Place, error, warn
 from rulekit.formats.corpora.checks import each_turn
 from rulekit.formats.outputs.output_files import Session, read_whole, write_sessions
 from rulekit.formats.plain.json_text import decode
-from rulekit.model.belief import Belief, Distribution, Kind, Layout, Values, tiebreak
+from rulekit.model.belief import Belief, Distribution, Kind, Layout, Values, joined, tiebreak
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Slot
 from rulekit.model.state import State
@@ -83,9 +86,23 @@ def _ranked(goals: Mapping[Values, float]) -> list[tuple[Values, float]]:
 
 
 def _goal(belief: Belief) -> tuple[dict[str, dict[str, float]], list[JointGoal]]:
+    marginals, joint = _listed(belief, belief.distributions)
+    if not belief.layout.factored or len(belief.distributions) < 2:
+        return marginals, joint
+    # The format has no factors, so their product is listed, or else the likeliest of it.
+    if math.prod(len(one.goals) for one in belief.distributions) <= limits.OUTPUT_GOALS:
+        slots = tuple(sorted(marginals, key=belief.layout.positions.__getitem__))
+        return marginals, _listed(belief, [joined(belief.distributions, slots)])[1]
+    likeliest = islice(belief.likeliest(), limits.OUTPUT_GOALS)
+    return marginals, [JointGoal(cast(dict[str, str], goal), p) for goal, p in likeliest if goal]
+
+
+def _listed(
+    belief: Belief, distributions: Iterable[Distribution]
+) -> tuple[dict[str, dict[str, float]], list[JointGoal]]:
     marginals: dict[str, dict[str, float]] = {}
     joint = []
-    for distribution in belief.distributions:
+    for distribution in distributions:
         slots = distribution.slots
         for values, p in _ranked(belief.goals(distribution)):
             known = {}

@@ -22,7 +22,8 @@ from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.state import State
 
 FORMAT = "rulekit-output"
-VERSION = 1
+VERSION = 2
+"""The newest. A line is written in version 1 wherever that can hold it."""
 
 _Probability = Annotated[float, Meta(ge=0, le=1.000001)]
 
@@ -46,7 +47,7 @@ class _Belief(Struct):
 
 class _Stamp(Struct):
     format: str | None = None
-    version: int = VERSION
+    version: int = 1
     dialog: Any = None
     turn: Any = None
 
@@ -58,7 +59,7 @@ class _Line(Struct):
 
 
 def _belief_data(belief: Belief) -> dict[str, Any]:
-    if belief.layout.kind == "as one of" and belief.distributions[0].rest:
+    if belief.layout.kind == "as one of" and any(one.rest for one in belief.distributions):
         # Only the rule file lists this track's values, and a reader has no rule file.
         (only,) = belief.distributions
         belief = Belief(belief.layout, (Distribution(only.slots, belief.goals(only)),))
@@ -71,7 +72,7 @@ def encode(dialog: Dialog, states: Sequence[State]) -> bytes:
     lines = (
         {
             "format": FORMAT,
-            "version": VERSION,
+            "version": state.version,
             "dialog": dialog.id,
             "turn": turn,
             **mark,
@@ -132,11 +133,7 @@ def _belief(track: str, data: _Belief, ontology: Ontology) -> Belief:
         goals = {tuple(map(g.goal.get, part.slots)): g.probability for g in part.goals}
         single = len(part.slots) == 1
         fits = single or (data.kind == "jointly" and not part.rest)
-        if (
-            not fits
-            or (slots and data.kind == "jointly")
-            or not slots.keys().isdisjoint(part.slots)
-        ):
+        if not fits or not slots.keys().isdisjoint(part.slots):
             raise error("bad-output", f"track '{track}' is not shaped as '{data.kind}' needs")
         if abs((total := math.fsum(goals.values()) + part.rest) - 1) > 1e-6:
             raise error(
@@ -151,8 +148,7 @@ def _belief(track: str, data: _Belief, ontology: Ontology) -> Belief:
         distributions.append(Distribution(part.slots, goals, part.rest))
     if data.kind == "as one of" and not distributions:
         slots[track] = Slot(track)
-    if data.kind in ("jointly", "as one of") and not distributions:
-        distributions.append(Distribution(tuple(slots), {(None,) * len(slots): 1.0}))
     for name in [track] if data.kind == "as any of" else data.sets:
         slots.setdefault(name, Slot(name, open=True, many=True))
-    return Belief(Layout(track, data.kind, slots), tuple(distributions), data.sets)
+    layout = Layout(track, data.kind, slots, data.kind == "jointly" and len(distributions) != 1)
+    return Belief(layout, tuple(distributions), data.sets)

@@ -1,0 +1,186 @@
+"""Takes independent factors through one hypothesis, without multiplying their goals out.
+
+Evidence links factors where a guard on one reads another, or where guards on two read one choice.
+Only the answers that those guards can tell apart are enumerated.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from rulekit.engine.branches import Brancher, Factor, Watch, by_own_choices, watched
+from rulekit.engine.goals import Branch, moved
+from rulekit.engine.guards import Choice, atoms
+from rulekit.engine.memo import Memo
+from rulekit.engine.mixtures import Moved, Part, Slots, Term, mix
+from rulekit.engine.worlds import Pieces, check_worlds
+from rulekit.model.factors import Goals
+
+
+class _World(NamedTuple):
+    """Some of the linking choices, made. Given all of them, the factors are independent."""
+
+    probability: float
+    pieces: Pieces
+    factors: Mapping[Slots, Factor]
+    """Each with the goals that agree with those choices."""
+    updated: frozenset[Slots] = frozenset()
+    """The factors whose goals have been through the first pass."""
+
+
+class Linker:
+    """The old factors of one track in one turn."""
+
+    def __init__(self, brancher: Brancher, factor_of: Callable[[str], Factor]) -> None:
+        self._brancher, self._order = brancher, brancher.order
+        self._factors = Memo(factor_of)
+
+    def parts(self, pieces: Pieces, restless: Iterable[str], watch: Watch) -> list[Part]:
+        """The new distributions, as independent parts, of all the factors that the pieces involve.
+
+        Args:
+            pieces: The evidence of one hypothesis.
+            restless: Slots that may change even without evidence.
+            watch: Is told of each branch.
+        """
+        parts: list[Part] = []
+        for factors, own in self._clusters(pieces, restless):
+            if len(factors) == 1:
+                parts.append(self._alone(next(iter(factors.values())), own, watch))
+            else:
+                terms = [self._term(world, watch) for world in self._worlds(factors, own, watch)]
+                parts += mix(terms, self._order)
+        return parts
+
+    def _is_own(self, choice: Choice) -> bool:
+        """Whether one of the factors settles it. Other members of sets are read as any track is."""
+        brancher = self._brancher
+        if choice.source != brancher.had and choice.source != brancher.has:
+            return False
+        return choice.member == self._factors[choice.slot].member
+
+    def _clusters(
+        self, pieces: Pieces, restless: Iterable[str]
+    ) -> Iterable[tuple[dict[Slots, Factor], Pieces]]:
+        """The groups of factors that guards link, each with its pieces."""
+        factors = self._factors
+        leaders: dict[Hashable, Hashable] = {}
+
+        def leader(key: Hashable) -> Hashable:
+            while key in leaders:
+                key = leaders[key]
+            return key
+
+        involved = [factors[slot] for slot in restless]
+        for piece in pieces:
+            involved.append(home := factors[piece.slot])
+            for atom in atoms(piece.guard) if piece.guard is not True else ():
+                key: Hashable = atom.choice
+                if self._is_own(atom.choice):
+                    involved.append(factors[atom.choice.slot])
+                    key = involved[-1].slots
+                if (one := leader(key)) != (other := leader(home.slots)):
+                    leaders[one] = other
+        groups: dict[Hashable, dict[Slots, Factor]] = {}
+        for factor in involved:
+            groups.setdefault(leader(factor.slots), {})[factor.slots] = factor
+        found: dict[Hashable, Pieces] = dict.fromkeys(groups, ())
+        for piece in pieces:
+            found[leader(factors[piece.slot].slots)] += (piece,)
+        return zip(groups.values(), found.values(), strict=True)
+
+    def _alone(self, factor: Factor, pieces: Pieces, watch: Watch) -> Part:
+        """The new distribution of a factor whose pieces read no other."""
+        branches = list(self._brancher.branches(factor, pieces, watch))
+        if len(branches) == 1:
+            return Moved(factor.slots, *branches[0][1:])
+        terms: list[Term] = []
+        for p, goals, steps in branches:
+            mass, scaled = _scaled(goals, factor.goals)
+            terms.append((p * mass, [Moved(factor.slots, scaled, steps)]))
+        return mix(terms, self._order)[0]
+
+    def _worlds(
+        self, factors: Mapping[Slots, Factor], pieces: Pieces, watch: Watch
+    ) -> list[_World]:
+        """Each way in which the linking choices may fall: old goals, other sources, new goals."""
+        brancher = self._brancher
+        worlds = self._settled(
+            [_World(1.0, pieces, factors)], None, lambda w, f: self._given(w, f, brancher.had)
+        )
+        split: list[_World] = []
+        for world in worlds:
+            for left, p in brancher.worlds(world.pieces, self._is_own).items():
+                split.append(world._replace(probability=world.probability * p, pieces=left))
+            check_worlds(len(split), pieces)
+        return self._settled(split, brancher.has, lambda w, f: self._first_pass(w, f, watch))
+
+    def _settled(
+        self,
+        worlds: list[_World],
+        source: str | None,
+        settle: Callable[[_World, Factor], Iterable[_World]],
+    ) -> list[_World]:
+        """The worlds, once `settle` has split them on each factor that another's pieces read."""
+        done: list[_World] = []
+        pending = [(world, frozenset[Slots]()) for world in worlds]
+        while pending:
+            world, settled = pending.pop()
+            read = self._read_across(world.pieces, source)
+            if slots := next((slots for slots in read if slots not in settled), None):
+                pending += [(new, settled | {slots}) for new in settle(world, world.factors[slots])]
+                check_worlds(len(done) + len(pending), world.pieces)
+            else:
+                done.append(world)
+        return done
+
+    def _read_across(self, pieces: Pieces, source: str | None) -> Iterator[Slots]:
+        """The factors that pieces on other factors read, through this source or through either."""
+        for piece in pieces:
+            for atom in atoms(piece.guard):
+                choice = atom.choice
+                if source in (None, choice.source) and self._is_own(choice):
+                    slots = self._factors[choice.slot].slots
+                    if piece.slot not in slots:
+                        yield slots
+
+    def _given(self, world: _World, factor: Factor, source: str) -> Iterator[_World]:
+        """The world, split by how one factor's goals answer the guards."""
+        for pieces, goals in by_own_choices(source, factor, world.pieces).items():
+            mass, scaled = _scaled(goals, factor.goals)
+            factors = {**world.factors, factor.slots: factor._replace(goals=scaled)}
+            yield _World(world.probability * mass, pieces, factors, world.updated)
+
+    def _first_pass(self, world: _World, factor: Factor, watch: Watch) -> Iterator[_World]:
+        """The world, split by what one factor has after the first pass."""
+        first = tuple([p for p in world.pieces if p.slot in factor.slots and not p.afterwards])
+        left = tuple([p for p in world.pieces if p.slot not in factor.slots or p.afterwards])
+        steps = self._brancher.steps(factor, first, False)
+        watched(watch, (world.probability, factor.goals, steps))
+        factor = factor._replace(goals=moved(factor.goals, steps, self._brancher.max_goals))
+        world = world._replace(pieces=left, updated=world.updated | {factor.slots})
+        return self._given(world, factor, self._brancher.has)
+
+    def _term(self, world: _World, watch: Watch) -> Term:
+        """The new distribution of each factor, in a world where nothing links them."""
+
+        def weighed(branch: Branch) -> None:
+            watched(watch, (world.probability * branch[0], *branch[1:]))
+
+        parts: list[Part] = []
+        for slots, factor in world.factors.items():
+            own = tuple([piece for piece in world.pieces if piece.slot in slots])
+            if slots in world.updated:
+                steps = self._brancher.steps(factor, own, True)
+                weighed((1.0, factor.goals, steps))
+                parts.append(Moved(slots, factor.goals, steps))
+            else:
+                parts.append(self._alone(factor, own, watch and weighed))
+        return world.probability, parts
+
+
+def _scaled(some: Goals, whole: Goals) -> tuple[float, Goals]:
+    """The probability of some of a distribution's goals, and those goals scaled to sum to 1."""
+    if some is whole:
+        return 1.0, some
+    mass = sum(some.values())
+    return mass, {goal: p / mass for goal, p in some.items()}
