@@ -10,34 +10,38 @@ import numpy as np
 
 import rulekit
 from rulekit.decide import Thresholds
-from rulekit.decide.cases import Case, cases_by_dialog
-from rulekit.decide.precision import Outcome, outcomes, thresholds_for
+from rulekit.decide.precision import ActionCount, action_counts, thresholds_for
+from rulekit.decide.predictions import Prediction, predictions_by_dialog
 from rulekit.formats.corpora.opening import open_corpus
 
 FOLDS = 5
 
 
-def _precision(outcome: Outcome) -> str:
-    return f"{outcome.right / outcome.decisions:.3f}"
+def _precision(count: ActionCount) -> str:
+    return f"{count.right / count.decisions:.3f}"
 
 
-def _held_out(cases: Sequence[Case], wanted: float) -> Outcome:
+def _held_out(predictions: Sequence[Prediction], wanted: float) -> ActionCount:
     """Each fold of the callers, under thresholds from the other folds."""
-    folds = [zlib.crc32(case.speaker.encode()) % FOLDS for case in cases]
+    folds = [zlib.crc32(prediction.speaker.encode()) % FOLDS for prediction in predictions]
     results = []
     for fold in range(FOLDS):
-        inside = [case for case, own in zip(cases, folds, strict=True) if own == fold]
-        outside = [case for case, own in zip(cases, folds, strict=True) if own != fold]
-        results.append(outcomes(inside, thresholds_for(outside, wanted, None))["accept"])
-    return Outcome(*np.sum(results, axis=0))
+        inside = [
+            prediction for prediction, own in zip(predictions, folds, strict=True) if own == fold
+        ]
+        outside = [
+            prediction for prediction, own in zip(predictions, folds, strict=True) if own != fold
+        ]
+        results.append(action_counts(inside, thresholds_for(outside, wanted, None))["accept"])
+    return ActionCount(*np.sum(results, axis=0))
 
 
-def _interval(cases: Sequence[Case], thresholds: Thresholds) -> str:
+def _interval(predictions: Sequence[Prediction], thresholds: Thresholds) -> str:
     """At 95%, by resampling the callers."""
     callers = defaultdict(list)
-    for case in cases:
-        callers[case.speaker].append(case)
-    counts = np.array([outcomes(own, thresholds)["accept"] for own in callers.values()])
+    for prediction in predictions:
+        callers[prediction.speaker].append(prediction)
+    counts = np.array([action_counts(own, thresholds)["accept"] for own in callers.values()])
     taken, right = np.random.default_rng(0).choice(counts, (10_000, len(counts))).sum(axis=1).T
     low, high = np.quantile(right / taken, [0.025, 0.975])
     return f"{low:.3f} to {high:.3f}"
@@ -61,27 +65,29 @@ def main() -> None:
     parser.add_argument("trackers", nargs="*", default=["yarbus", "hwu"])
     options = parser.parse_args()
     corpora = open_corpus(options.train), open_corpus(options.dev)
-    cases = {}
+    predictions = {}
     for name in options.trackers:
         tracker = rulekit.load(name, corpora[0].ontology)
-        cases[name] = [list(chain.from_iterable(cases_by_dialog(tracker, c))) for c in corpora]
+        predictions[name] = [
+            list(chain.from_iterable(predictions_by_dialog(tracker, c))) for c in corpora
+        ]
 
     _head("Tracker", "Wanted", "`accept`", "Train, held out", "Dev", "Interval", "Share accepted")
-    for name, (train, dev) in cases.items():
-        everything = outcomes(dev, Thresholds(accept=0, confirm=0))["accept"]
+    for name, (train, dev) in predictions.items():
+        everything = action_counts(dev, Thresholds(accept=0, confirm=0))["accept"]
         _row(f"`{name}`", "", 0, "", _precision(everything), "", "1.00")
         for wanted in 0.9, 0.93, 0.95:
             found = thresholds_for(train, wanted, None)
-            result = outcomes(dev, found)["accept"]
+            result = action_counts(dev, found)["accept"]
             figures = _precision(_held_out(train, wanted)), _precision(result)
             share = f"{result.decisions / len(dev):.2f}"
             _row(f"`{name}`", f"{wanted:.2f}", found.accept, *figures, _interval(dev, found), share)
 
     _head("Tracker", "Wanted at least", "`choose`", "Dev", "`confirm`", "Dev")
-    for name, (train, dev) in cases.items():
+    for name, (train, dev) in predictions.items():
         for wanted in 0.3, 0.5:
             found = thresholds_for(train, 0.95, wanted)
-            results = outcomes(dev, found)
+            results = action_counts(dev, found)
             choose, confirm = (
                 f"{_precision(results[action])} of {results[action].decisions:,}"
                 for action in ("choose", "confirm")

@@ -89,7 +89,7 @@ def _shares(confidences: Sequence[_Score | float | None], first_stands: bool = T
     return [each / total for each in odds]
 
 
-def _readings(value: _Value) -> list[str]:
+def _resolved_values(value: _Value) -> list[str]:
     """Several where Lex could not choose, as for "seven o'clock"."""
     resolved = value.resolved_values or []
     chosen = [text for text in resolved if fold(text) == fold(value.interpreted_value or "")]
@@ -120,7 +120,7 @@ def _pairs(
             if said is not None and original and searchable(original) not in said:
                 continue
             if slot := mapping.slot(name, part):
-                yield from ((slot, reading) for reading in _readings(value))
+                yield from ((slot, resolved) for resolved in _resolved_values(value))
 
 
 def _acts(intent: _Intent, mapping: ActMapping, words: str | None = None) -> frozenset[Act]:

@@ -9,8 +9,8 @@ from typing import NamedTuple, get_args
 
 import attrs
 
-from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.decisions import SLACK, Action, action_for, are_close
+from rulekit.decide.predictions import Prediction, predictions_by_dialog
 from rulekit.decide.thresholds import Thresholds
 from rulekit.diagnostics import error
 from rulekit.formats.corpora.opening import open_corpus
@@ -22,23 +22,27 @@ _MARGIN = 1.645
 """Standard errors, for a one-sided bound at 95%."""
 
 
-class Outcome(NamedTuple):
+class ActionCount(NamedTuple):
     """How often one action was taken, and how often its values held the right one."""
 
     decisions: int
     right: int
 
 
-def outcomes(cases: Iterable[Case], thresholds: Thresholds) -> dict[Action, Outcome]:
+def action_counts(
+    predictions: Iterable[Prediction], thresholds: Thresholds
+) -> dict[Action, ActionCount]:
     """What these thresholds deliver. An `ask` names no value, so none is right."""
     taken: Counter[Action] = Counter()
     right: Counter[Action] = Counter()
-    for case in cases:
-        action = action_for(case.first, case.second, thresholds)
+    for prediction in predictions:
+        action = action_for(prediction.first, prediction.second, thresholds)
         taken[action] += 1
         if action != "ask":
-            right[action] += case.first_right or (action == "choose" and case.second_right)
-    return {action: Outcome(taken[action], right[action]) for action in get_args(Action)}
+            right[action] += prediction.first_right or (
+                action == "choose" and prediction.second_right
+            )
+    return {action: ActionCount(taken[action], right[action]) for action in get_args(Action)}
 
 
 class _Candidate(NamedTuple):
@@ -73,7 +77,7 @@ def _assured(candidates: Iterable[_Candidate]) -> Iterator[tuple[float, float]]:
             count, right = count + 1, right + hit
         share = right / count
         deviation = math.sqrt(max(0.0, rr - 2 * share * nr + share**2 * nn)) / count
-        # One more, counted as wrong, keeps a few cases with no error from passing for certainty.
+        # One more, counted as wrong, keeps a few hits with no error from passing for certainty.
         yield threshold, right / (count + 1) - _MARGIN * deviation
 
 
@@ -113,24 +117,34 @@ def check_precisions(*wanted: float | None) -> None:
 
 
 def thresholds_for(
-    cases: Sequence[Case], precision: float, question_precision: float | None
+    predictions: Sequence[Prediction], precision: float, question_precision: float | None
 ) -> Thresholds:
-    """Each threshold in turn, from the cases that the ones before it leave."""
+    """Each threshold in turn, from the predictions that the ones before it leave."""
 
-    def single(case: Case) -> _Candidate:
-        return _Candidate(case.first, case.first_right, case.speaker)
+    def single(prediction: Prediction) -> _Candidate:
+        return _Candidate(prediction.first, prediction.first_right, prediction.speaker)
 
-    def pair(case: Case) -> _Candidate:
-        right = case.first_right or case.second_right
-        return _Candidate(case.first + case.second, right, case.speaker)
+    def pair(prediction: Prediction) -> _Candidate:
+        right = prediction.first_right or prediction.second_right
+        return _Candidate(prediction.first + prediction.second, right, prediction.speaker)
 
     # The sure values would otherwise pay for accepting others that are more likely wrong.
-    likely = [single(case) for case in cases if case.first + SLACK >= 0.5 + 1 / _STEPS]
+    likely = [
+        single(prediction)
+        for prediction in predictions
+        if prediction.first + SLACK >= 0.5 + 1 / _STEPS
+    ]
     found = Thresholds(accept=_lowest(likely, precision))
     if question_precision is None:
         return found
-    left = [case for case in cases if action_for(case.first, case.second, found) != "accept"]
-    if pairs := [pair(case) for case in left if are_close(case.first, case.second)]:
+    left = [
+        prediction
+        for prediction in predictions
+        if action_for(prediction.first, prediction.second, found) != "accept"
+    ]
+    if pairs := [
+        pair(prediction) for prediction in left if are_close(prediction.first, prediction.second)
+    ]:
         found = attrs.evolve(found, choose=_worthwhile(pairs, question_precision, 1.0))
     if singles := [single(c) for c in left if action_for(c.first, c.second, found) != "choose"]:
         confirm = _worthwhile(singles, question_precision, found.accept)
@@ -150,5 +164,5 @@ def fit_thresholds(
     questions name the right value that often.
     """
     check_precisions(precision, question_precision)
-    cases = list(chain.from_iterable(cases_by_dialog(tracker, open_corpus(data))))
-    return thresholds_for(cases, precision, question_precision)
+    predictions = list(chain.from_iterable(predictions_by_dialog(tracker, open_corpus(data))))
+    return thresholds_for(predictions, precision, question_precision)

@@ -10,7 +10,7 @@ from rulekit.model.state import Notice, State
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
 
-Found = list[tuple[str, int, Notice]]
+DialogNotices = list[tuple[str, int, Notice]]
 """The notices of one dialog, each with the dialog's id and its turn."""
 
 EXAMPLES = 3
@@ -25,7 +25,7 @@ _NO_WORDS = Notice(
 
 def notices_in(
     dialog: str, turns: Sequence[Turn], states: Sequence[State], tracker: Tracker
-) -> Found:
+) -> DialogNotices:
     """The notices of a dialog's states, and one if the dialog has nothing for this tracker."""
     found = [(dialog, n, notice) for n, state in enumerate(states) for notice in state.notices]
     if not turns:
@@ -47,7 +47,7 @@ class Notices:
     counts: Counter[str] = attrs.field(factory=Counter)
     _examples: dict[str, dict[str, Place]] = attrs.field(factory=dict, init=False)
 
-    def add(self, found: Found) -> None:
+    def add(self, found: DialogNotices) -> None:
         """Count one more dialog's."""
         for dialog, turn, notice in found:
             self.counts[notice.code] += 1

@@ -12,10 +12,10 @@ from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.evaluation import challenge, frame_table
 from rulekit.evaluation.executors import HERE, Executor
 from rulekit.evaluation.feed import LIVE, Feed
-from rulekit.evaluation.notices import Found
+from rulekit.evaluation.mismatches import mismatches_in
+from rulekit.evaluation.notices import DialogNotices
 from rulekit.evaluation.protocols import Dstc2, Dstc5, Protocol, labels_of, protocol_of
 from rulekit.evaluation.scores import Scores, Tally, tally
-from rulekit.evaluation.slips import slips_in
 from rulekit.evaluation.tracking import Watch, output_format, tracked, unwatched
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.formats.outputs import dstc5_output, dstc_output, output_lines
@@ -27,11 +27,11 @@ from rulekit.model.state import State
 from rulekit.tracker.tracker import Tracker
 
 
-class _Judged(NamedTuple):
+class _ScoredDialog(NamedTuple):
     tally: Tally
     simulated: bool
     turns: int
-    notices: Found
+    notices: DialogNotices
     table_part: Any
 
 
@@ -39,9 +39,9 @@ def _judged(
     protocol: Protocol,
     dialog: Dialog,
     answers: Sequence[State | OutputTurn],
-    notices: Found,
+    notices: DialogNotices,
     for_table: bool,
-) -> _Judged:
+) -> _ScoredDialog:
     part: Any = None
     if isinstance(protocol, Dstc2):
         outputs = [dstc_output.output_turn(a) if isinstance(a, State) else a for a in answers]
@@ -55,7 +55,7 @@ def _judged(
         verdicts = protocol.judge(dialog, states)
         if for_table and isinstance(protocol, Dstc5):
             part = frame_table.dialog_counts(dialog, verdicts)
-    return _Judged(tally(verdicts), "simulated" in dialog.about, len(answers), notices, part)
+    return _ScoredDialog(tally(verdicts), "simulated" in dialog.about, len(answers), notices, part)
 
 
 @attrs.frozen
@@ -70,9 +70,9 @@ class _Evaluating:
     def words(self) -> bool:
         return self.tracker.reads_words
 
-    def __call__(self, dialog: Dialog) -> _Judged:
+    def __call__(self, dialog: Dialog) -> _ScoredDialog:
         states, notices = tracked(self.tracker, self.feed, dialog)
-        notices += slips_in(dialog, self.protocol, self.tracker)
+        notices += mismatches_in(dialog, self.protocol, self.tracker)
         return _judged(self.protocol, dialog, states, notices, self.for_table)
 
 
@@ -83,7 +83,7 @@ def nothing_scored(corpus: Corpus) -> RulekitError:
 
 
 def _total(
-    results: Iterable[_Judged],
+    results: Iterable[_ScoredDialog],
     corpus: Corpus,
     protocol: Protocol,
     table: IO[str] | None,
@@ -138,7 +138,7 @@ def score_output(
         (form.read(path, ontology), None) if form is output_lines else form.read(path)
     )
 
-    def results() -> Iterator[_Judged]:
+    def results() -> Iterator[_ScoredDialog]:
         for dialog, session in _matched(corpus, sessions, path):
             answers = session.turns
             if form is dstc5_output:
@@ -151,7 +151,7 @@ def score_output(
                 raise problem.within(session.place) from None
             try:
                 yield _judged(
-                    protocol, dialog, answers, slips_in(dialog, protocol), table is not None
+                    protocol, dialog, answers, mismatches_in(dialog, protocol), table is not None
                 )
             except RulekitError as problem:
                 raise problem.within(Place(str(corpus.path))) from None

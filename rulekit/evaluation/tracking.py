@@ -11,7 +11,7 @@ import attrs
 from rulekit.diagnostics import Place, error
 from rulekit.evaluation.executors import HERE, Executor
 from rulekit.evaluation.feed import LIVE, Feed
-from rulekit.evaluation.notices import Found, Notices, notices_in
+from rulekit.evaluation.notices import DialogNotices, Notices, notices_in
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.formats.outputs import dstc5_output, dstc_output, output_lines
 from rulekit.formats.plain.atomic import replacing
@@ -30,7 +30,7 @@ def unwatched(results: Iterable[T], corpus: Corpus) -> Iterable[T]:
     return results
 
 
-def tracked(tracker: Tracker, feed: Feed, dialog: Dialog) -> tuple[list[State], Found]:
+def tracked(tracker: Tracker, feed: Feed, dialog: Dialog) -> tuple[list[State], DialogNotices]:
     """The state after each turn, and what was set aside on the way."""
     turns = feed.turns(dialog)
     states = list(tracker.track(turns))
@@ -41,7 +41,7 @@ class _Encoded(NamedTuple):
     output: bytes
     turns: int
     simulated: bool
-    notices: Found
+    notices: DialogNotices
 
 
 @attrs.frozen
@@ -65,7 +65,7 @@ class _Tracking:
 
 
 @attrs.define
-class Written:
+class OutputSummary:
     """What went into a file of tracker output."""
 
     dialogs: int = 0
@@ -91,12 +91,12 @@ def write_output(
     feed: Feed = LIVE,
     executor: Executor = HERE,
     watch: Watch = unwatched,
-) -> Written:
+) -> OutputSummary:
     """Track every dialog into `path`, which is written whole or not at all."""
     form = output_format(path, path.suffix, corpus)
     if form is dstc_output:
         dstc_output.check_layouts(tracker.layouts)
-    written = Written()
+    written = OutputSummary()
 
     def counted(results: Iterable[_Encoded]) -> Iterator[bytes]:
         for result in results:

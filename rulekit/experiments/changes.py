@@ -14,7 +14,7 @@ Evidence = dict[tuple[str, str, str, str, str | None], float]
 """The probability of each track, rule, effect, slot and value in one turn."""
 
 
-class Side(NamedTuple):
+class TrackedDialog(NamedTuple):
     """One tracker's way through a dialog."""
 
     tracker: Tracker
@@ -22,7 +22,7 @@ class Side(NamedTuple):
     verdicts: Sequence[Verdict]
 
 
-def _evidence(side: Side) -> list[Evidence]:
+def _evidence(side: TrackedDialog) -> list[Evidence]:
     turns: list[Evidence] = [{}]
 
     def observe(event: Event) -> None:
@@ -55,7 +55,7 @@ def _rules_behind(differing: Sequence[Evidence], a: Verdict, b: Verdict, slot: s
     return set()
 
 
-def changes_between(dialog: str, before: Side, after: Side) -> Iterator[Change]:
+def changes_between(dialog: str, before: TrackedDialog, after: TrackedDialog) -> Iterator[Change]:
     """The items that one side has right and the other wrong. Only such a dialog is traced."""
     pairs = [
         (a, b)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from rulekit.experiments.results import Estimate
-from rulekit.experiments.tables import Block, choice_text
+from rulekit.experiments.tables import TrackRuns, choice_text
 
 _MOST_ROWS = 64
 _BLUE, _GREY, _RED = "#1f5fa8", "#6b6b6b", "#c0392b"
@@ -30,7 +30,7 @@ def _bar(axes: Axes, row: int, estimate: Estimate, colour: str) -> None:
     axes.plot(estimate.value, row, "o", color=colour, markersize=4)
 
 
-def _intervals(block: Block) -> Figure:
+def _intervals(block: TrackRuns) -> Figure:
     runs = block.runs
     if len(runs) > _MOST_ROWS:
         runs = sorted(runs, key=lambda run: -run.tracks[block.track].figures["accuracy"].value)
@@ -66,7 +66,7 @@ def _band(axes: Axes, estimates: Sequence[Estimate], label: str) -> None:
     axes.set_ylabel(label)
 
 
-def _curves(block: Block, parameter: str) -> Figure:
+def _curves(block: TrackRuns, parameter: str) -> Figure:
     runs = sorted(block.runs, key=lambda run: run.choices[parameter])
     figure = Figure(figsize=(11, 3.6), layout="constrained")
     accuracy, l2, size = figure.subplots(1, 3)
@@ -89,7 +89,7 @@ def _curves(block: Block, parameter: str) -> Figure:
     return figure
 
 
-def draw(block: Block, title: str, file: IO[bytes]) -> None:
+def draw(block: TrackRuns, title: str, file: IO[bytes]) -> None:
     """One block of results as a PNG image."""
     with matplotlib.rc_context(_STYLE):
         match block.choices:

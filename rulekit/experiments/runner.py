@@ -14,25 +14,25 @@ from rulekit.evaluation.protocols import Protocol, labels_of, protocol_of
 from rulekit.evaluation.scoring import nothing_scored
 from rulekit.evaluation.tracking import Watch, unwatched
 from rulekit.experiments.bootstrap import resampled
-from rulekit.experiments.ledger import Ledger
+from rulekit.experiments.job import ExperimentJob, JobVariant
 from rulekit.experiments.plan import Dataset, Experiment, Study
 from rulekit.experiments.results import Data, Results, Run, StudyResult
-from rulekit.experiments.trial import Entrant, Trial
+from rulekit.experiments.run_totals import RunTotals
 from rulekit.tracker.tracker import Tracker, build
 from rulekit.version import __version__
 
 FEW_DIALOGS = 30
 
 
-def _trial(studies: Sequence[Study], dataset: Dataset) -> Trial:
+def _job(studies: Sequence[Study], dataset: Dataset) -> ExperimentJob:
     """Every variant loaded for one dataset. What can be found wrong without tracking is."""
     corpus = dataset.corpus
     numbers: dict[tuple[object, ...], int] = {}
     protocols: dict[int, Protocol] = {}
     bases: list[tuple[Tracker, Protocol]] = []
-    entrants: list[Entrant] = []
+    variants: list[JobVariant] = []
     for study in studies:
-        baseline = len(entrants) + study.baseline
+        baseline = len(variants) + study.baseline
         for variant in study.variants:
             settings = variant.settings
             key = variant.rules, settings.scorers, settings.models, settings.max_goals
@@ -48,42 +48,41 @@ def _trial(studies: Sequence[Study], dataset: Dataset) -> Trial:
                     tracker.scorers[scorer]  # A model is otherwise missed only once it is needed.
             except RulekitError as problem:
                 raise problem.within(variant.place) from None
-            listed = study.lists_changes and len(entrants) != baseline
-            entrants.append(Entrant(number, settings, variant.input, baseline if listed else None))
-    trial = Trial(bases, entrants, dataset.slu)
+            listed = study.lists_changes and len(variants) != baseline
+            variants.append(
+                JobVariant(number, settings, variant.input, baseline if listed else None)
+            )
+    job = ExperimentJob(bases, variants, dataset.slu)
     for dialog in islice(corpus.dialogs(labels=True, words=False), 1):
         try:
             labels_of(dialog)
-            for feed in trial.feeds.values():
+            for feed in job.feeds.values():
                 feed.turns(dialog)
         except RulekitError as problem:
             raise problem.within(Place(str(corpus.path))) from None
-    return trial
+    return job
 
 
 def _play(
-    trial: Trial, dataset: Dataset, executor: Executor, watch: Watch
-) -> tuple[list[Ledger], Data]:
+    job: ExperimentJob, dataset: Dataset, executor: Executor, watch: Watch
+) -> tuple[list[RunTotals], Data]:
     corpus = dataset.corpus
-    ledgers = [Ledger(with_roc=corpus.protocol == "dstc2") for _ in trial.entrants]
+    all_totals = [RunTotals(with_roc=corpus.protocol == "dstc2") for _ in job.variants]
     digests: dict[str, Any] = {}
     dialogs, turns, simulated = 0, 0, False
-    with closing(executor.run(trial, corpus)) as results:
-        for tried in watch(results, corpus):
-            dialogs, turns, simulated = (
-                dialogs + 1,
-                turns + tried.turns,
-                simulated | tried.simulated,
-            )
-            for ledger, outcome in zip(ledgers, tried.outcomes, strict=True):
-                ledger.add(outcome)
-            for at, changes in tried.changes.items():
-                ledgers[at].changes += changes
-            for name, digest in tried.digests.items():
+    with closing(executor.run(job, corpus)) as results:
+        for result in watch(results, corpus):
+            dialogs, turns = dialogs + 1, turns + result.turns
+            simulated |= result.simulated
+            for totals, outcome in zip(all_totals, result.outcomes, strict=True):
+                totals.add(outcome)
+            for at, changes in result.changes.items():
+                all_totals[at].changes += changes
+            for name, digest in result.digests.items():
                 digests.setdefault(name, hashlib.sha256()).update(digest)
-    if not all(ledger.scores.tracks for ledger in ledgers):
+    if not all(totals.scores.tracks for totals in all_totals):
         raise nothing_scored(corpus)
-    return ledgers, Data(
+    return all_totals, Data(
         name=dataset.name,
         path=str(corpus.path),
         slu=dataset.slu.file if dataset.slu else None,
@@ -105,19 +104,21 @@ def _runs(
     study: Study,
     data: Data,
     trackers: Sequence[Tracker],
-    ledgers: Sequence[Ledger],
+    all_totals: Sequence[RunTotals],
 ) -> Iterator[Run]:
-    baseline = ledgers[study.baseline]
-    fractions = [ledger.fractions for ledger in (baseline, *ledgers)]
+    baseline = all_totals[study.baseline]
+    fractions = [totals.fractions for totals in (baseline, *all_totals)]
     draws = resampled(fractions, experiment.resamples, experiment.seed)
     compared = baseline, next(draws)
     ontologies = {id(tracker.ontology): tracker.ontology for tracker in trackers}
     prints = {key: hashlib.sha256(repr(o).encode()).hexdigest() for key, o in ontologies.items()}
-    for variant, tracker, ledger, own in zip(study.variants, trackers, ledgers, draws, strict=True):
+    for variant, tracker, totals, own in zip(
+        study.variants, trackers, all_totals, draws, strict=True
+    ):
         yield Run(
             name=variant.name,
             data=data.name,
-            baseline=ledger is baseline,
+            baseline=totals is baseline,
             choices=dict(variant.choices),
             rules=variant.rules,
             input=variant.input.value,
@@ -126,18 +127,18 @@ def _runs(
             models=_models(tracker),
             max_goals=tracker.settings.max_goals,
             ontology_fingerprint=prints[id(tracker.ontology)],
-            tracks=ledger.tracks(own, None if ledger is baseline else compared),
-            mean_goals=ledger.goals / data.turns,
-            most_goals=ledger.most_goals,
-            notices=dict(ledger.scores.notices.counts),
-            changes=ledger.changes if study.lists_changes and ledger is not baseline else None,
+            tracks=totals.tracks(own, None if totals is baseline else compared),
+            mean_goals=totals.goals / data.turns,
+            most_goals=totals.most_goals,
+            notices=dict(totals.scores.notices.counts),
+            changes=totals.changes if study.lists_changes and totals is not baseline else None,
         )
 
 
-def _report_doubts(experiment: Experiment, data: Data, ledgers: Sequence[Ledger]) -> None:
+def _report_doubts(experiment: Experiment, data: Data, all_totals: Sequence[RunTotals]) -> None:
     """Variants mostly share their notices, so each kind is told once, for the run with most."""
     names = [variant.name for study in experiment.studies for variant in study.variants]
-    notices = [ledger.scores.notices for ledger in ledgers]
+    notices = [totals.scores.notices for totals in all_totals]
     for code in sorted({code for one in notices for code in one.counts}):
         most = max(range(len(notices)), key=lambda at: notices[at].counts[code])
         lines = [f"{names[most]} on {data.name}:", *notices[most].warnings(code)]
@@ -151,7 +152,7 @@ def run_experiment(
     experiment: Experiment, executor: Executor = HERE, watch: Watch = unwatched
 ) -> Results:
     """Every study on every dataset. Nothing is tracked until all of it has loaded."""
-    trials = [_trial(experiment.studies, dataset) for dataset in experiment.datasets]
+    jobs = [_job(experiment.studies, dataset) for dataset in experiment.datasets]
     results = Results(
         rulekit=__version__,
         title=experiment.title,
@@ -162,14 +163,14 @@ def run_experiment(
         rules={},
     )
     for dataset in experiment.datasets:
-        trial = trials.pop(0)  # So that the caches of a dataset's trackers go when it is done.
-        ledgers, data = _play(trial, dataset, executor, watch)
+        job = jobs.pop(0)  # So that the caches of a dataset's trackers go when it is done.
+        all_totals, data = _play(job, dataset, executor, watch)
         results.data.append(data)
-        _report_doubts(experiment, data, ledgers)
+        _report_doubts(experiment, data, all_totals)
         start = 0
         for study, result in zip(experiment.studies, results.studies, strict=True):
             span = slice(start, start := start + len(study.variants))
-            result.runs += _runs(experiment, study, data, trial.trackers[span], ledgers[span])
-            for variant, tracker in zip(study.variants, trial.trackers[span], strict=True):
+            result.runs += _runs(experiment, study, data, job.trackers[span], all_totals[span])
+            for variant, tracker in zip(study.variants, job.trackers[span], strict=True):
                 results.rules[variant.rules] = {s.name: s.text for s in tracker.program.sources}
     return results

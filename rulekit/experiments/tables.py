@@ -28,7 +28,7 @@ from rulekit.model.act import spell
 NO_RULE = "(update, pruning or scorer)"
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     """Cells of text under a caption. The first `left` columns name a row; the rest are figures."""
 
     caption: str
@@ -37,7 +37,7 @@ class Table(NamedTuple):
     left: int = 1
 
 
-class Block(NamedTuple):
+class TrackRuns(NamedTuple):
     """The runs of one study on one dataset that have one track."""
 
     data: Data
@@ -65,7 +65,7 @@ class Block(NamedTuple):
         return list(first.choices) if alike and distinct else []
 
 
-def blocks(results: Results, study: StudyResult) -> Iterator[Block]:
+def blocks(results: Results, study: StudyResult) -> Iterator[TrackRuns]:
     """For each dataset, its first track and any other on which the runs differ."""
     for data in results.data:
         shown = False
@@ -75,7 +75,7 @@ def blocks(results: Results, study: StudyResult) -> Iterator[Block]:
             distinct = {tuple(round(e.value, 9) for e in one.values()) for one in figures}
             if len(distinct) > shown:
                 shown = True
-                yield Block(data, track, runs)
+                yield TrackRuns(data, track, runs)
 
 
 def choice_text(choice: bool | float) -> str:
@@ -93,7 +93,7 @@ def _difference(d: Difference | None) -> str:
     )
 
 
-def _scores_table(block: Block) -> Table:
+def _scores_table(block: TrackRuns) -> ResultTable:
     choices, runs = block.choices, block.runs
     scored = [run.tracks[block.track] for run in runs]
     columns = {name: [choice_text(run.choices[name]) for run in runs] for name in choices}
@@ -118,7 +118,9 @@ def _scores_table(block: Block) -> Table:
         figures["mean goals"] = [f"{run.mean_goals:,.1f}" for run in runs]
         figures["most goals"] = [f"{run.most_goals:,}" for run in runs]
     header, cells = zip(*names, *figures.items(), strict=True)
-    return Table(block.caption, list(header), list(map(list, zip(*cells, strict=True))), len(names))
+    return ResultTable(
+        block.caption, list(header), list(map(list, zip(*cells, strict=True))), len(names)
+    )
 
 
 def _goal(goal: StoredGoal, slots: Sequence[str]) -> str:
@@ -128,14 +130,14 @@ def _goal(goal: StoredGoal, slots: Sequence[str]) -> str:
     return ", ".join(value(goal.get(slot, ())) for slot in slots)
 
 
-def _counts_table(caption: str, column: str, keyed: Sequence[tuple[str, Change]]) -> Table:
+def _counts_table(caption: str, column: str, keyed: Sequence[tuple[str, Change]]) -> ResultTable:
     counts = Counter((key, change.fixed) for key, change in keyed)
     totals = Counter(key for key, _ in keyed)
     rows = []
     for key in sorted(totals, key=lambda key: (-totals[key], key)):
         fixed, broken = counts[key, True], counts[key, False]
         rows.append([key, f"{fixed:,}", f"{broken:,}", f"{fixed - broken:+,}"])
-    return Table(caption, [column, "fixed", "broke", "net"], rows)
+    return ResultTable(caption, [column, "fixed", "broke", "net"], rows)
 
 
 def _change_rows(changes: Iterable[Change]) -> Iterator[list[str]]:
@@ -152,10 +154,10 @@ def _change_rows(changes: Iterable[Change]) -> Iterator[list[str]]:
         yield [dialog, ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in runs), *cells]
 
 
-def _change_tables(run: Run, most: int | None) -> Iterator[Table]:
+def _change_tables(run: Run, most: int | None) -> Iterator[ResultTable]:
     changes = run.changes or []
     if not changes:
-        yield Table(f"{run.name} fixed no turn and broke none", [], [])
+        yield ResultTable(f"{run.name} fixed no turn and broke none", [], [])
         return
     yield _counts_table("By rule", "rule", [(r, c) for c in changes for r in c.rules or [NO_RULE]])
     yield _counts_table("By slot", "slot", [(slot, c) for c in changes for slot in c.slots])
@@ -164,10 +166,12 @@ def _change_tables(run: Run, most: int | None) -> Iterator[Table]:
         if listed := [change for change in changes if change.fixed == fixed]:
             rows = list(_change_rows(listed))
             cut = f" (the first {most} of {len(rows):,} rows)" if rows[:most] != rows else ""
-            yield Table(f"{verb} {len(listed):,}{cut}", header, rows[:most], len(header))
+            yield ResultTable(f"{verb} {len(listed):,}{cut}", header, rows[:most], len(header))
 
 
-def study_tables(results: Results, study: StudyResult, most: int | None = None) -> Iterator[Table]:
+def study_tables(
+    results: Results, study: StudyResult, most: int | None = None
+) -> Iterator[ResultTable]:
     """A study's scores, and then at most `most` rows of fixed turns and of broken ones."""
     yield from map(_scores_table, blocks(results, study))
     for run in study.runs:

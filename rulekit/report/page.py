@@ -20,8 +20,8 @@ from rulekit.evaluation.tracking import Watch, unwatched
 from rulekit.formats.corpora.inputs import Input
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.formats.plain.atomic import replacing
+from rulekit.report.job import ReportJob
 from rulekit.report.summary import Summary
-from rulekit.report.survey import Survey
 from rulekit.tracker.tracker import Tracker
 from rulekit.version import __version__
 
@@ -39,10 +39,10 @@ def write_report(
 ) -> Summary:
     """Write the page whole or not at all. Its figures cover every dialog, its browser `most`."""
     summary = Summary(tracker, Scores(corpus.name, corpus.protocol), most)
-    survey = Survey(tracker, feed, _protocol(tracker, corpus))
-    with replacing(path) as file, closing(executor.run(survey, corpus)) as results:
-        for findings in watch(results, corpus):
-            summary.add(findings)
+    job = ReportJob(tracker, feed, _protocol(tracker, corpus))
+    with replacing(path) as file, closing(executor.run(job, corpus)) as results:
+        for dialog in watch(results, corpus):
+            summary.add(dialog)
         if not summary.dialogs:
             raise error("no-dialogs", "it has no dialogs", Place(str(corpus.path)))
         about = {"protocol": corpus.protocol, "options": _options(tracker, feed)}

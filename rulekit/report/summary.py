@@ -8,8 +8,8 @@ from rulekit.evaluation.scores import Scores
 from rulekit.explain.parts import Citation
 from rulekit.language import syntax
 from rulekit.language.printer import show
+from rulekit.report.job import DialogReport
 from rulekit.report.mistakes import KINDS
-from rulekit.report.survey import Findings
 from rulekit.tracker.tracker import Tracker
 
 _CONFUSIONS = 8
@@ -27,7 +27,7 @@ class Summary:
         self._fired, self._helped, self._hurt = Counter[str](), Counter[str](), Counter[str]()
         self._needed: set[str] = set()
 
-    def add(self, found: Findings) -> None:
+    def add(self, found: DialogReport) -> None:
         """Count one more dialog."""
         self.dialogs += 1
         self.turns += found.turns

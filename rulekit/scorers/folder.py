@@ -13,7 +13,7 @@ from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.plain.atomic import replacing_folder
 from rulekit.formats.plain.versions import check_version
-from rulekit.scorers.learner import Learned
+from rulekit.scorers.learner import TrainedNetwork
 
 FORMAT: Final = "rulekit-model"
 VERSION: Final = 1
@@ -24,7 +24,7 @@ INDEX: Final = "model.json"
 class Member:
     """One network of a model."""
 
-    learned: Learned
+    learned: TrainedNetwork
     held_out: frozenset[str] = frozenset()
     """The training dialogs that it never saw."""
 
@@ -143,7 +143,9 @@ def read_model(folder: Path) -> Model:
             tensors = safetensors.numpy.load(data)
         except safetensors.SafetensorError as problem:
             raise damaged(path, problem) from None
-        members.append(Member(Learned(entry.description, tensors), frozenset(entry.held_out)))
+        members.append(
+            Member(TrainedNetwork(entry.description, tensors), frozenset(entry.held_out))
+        )
     return Model(
         kind=index.kind,
         options=index.options,

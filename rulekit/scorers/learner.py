@@ -67,7 +67,7 @@ def _silence(share: float, note: str) -> None:
 
 
 @attrs.frozen(kw_only=True)
-class Lesson:
+class TrainingRun:
     """One run of training."""
 
     setup: ScorerSetup
@@ -83,16 +83,16 @@ class Lesson:
     progress: Callable[[float, str], None] = _silence
     """Takes the share of the work that is done, and a few words on how it goes."""
 
-    def part(self, start: float, end: float, title: str = "") -> "Lesson":
-        """This lesson, for work that makes up the progress from `start` to `end`."""
+    def part(self, start: float, end: float, title: str = "") -> "TrainingRun":
+        """This run, for work that makes up the progress from `start` to `end`."""
 
         def progress(share: float, note: str) -> None:
             self.progress(start + share * (end - start), title + note)
 
         return attrs.evolve(self, progress=progress)
 
-    def with_dev(self, share: float = 0.1) -> "Lesson":
-        """This lesson, with some training dialogs moved to `dev` if that is empty."""
+    def with_dev(self, share: float = 0.1) -> "TrainingRun":
+        """This run, with some training dialogs moved to `dev` if that is empty."""
         dialogs = sorted({example.dialog for example in self.train})
         if self.dev or len(dialogs) * share < 5:  # Fewer would say nothing of when to stop.
             return self
@@ -105,7 +105,7 @@ class Lesson:
 
 
 @attrs.frozen
-class Learned:
+class TrainedNetwork:
     """One trained network, as plain data."""
 
     description: Mapping[str, Any]
@@ -130,10 +130,10 @@ class Learner(Protocol):
         """The options that its `scorer` line may have."""
         ...
 
-    def train(self, lesson: Lesson, options: Any) -> Learned:
-        """Learn from examples. The same lesson gives the same result."""
+    def train(self, run: TrainingRun, options: Any) -> TrainedNetwork:
+        """Learn from examples. The same run gives the same result."""
         ...
 
-    def load(self, learned: Learned, setup: ScorerSetup, options: Any) -> BatchScorer:
+    def load(self, learned: TrainedNetwork, setup: ScorerSetup, options: Any) -> BatchScorer:
         """The scorer, for slots and values that may differ from those of its training."""
         ...

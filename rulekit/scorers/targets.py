@@ -13,7 +13,7 @@ from rulekit.tracker.tracker import Tracker
 
 
 @attrs.frozen
-class Target:
+class SlotTarget:
     """The truth about one slot in one turn. With nothing `said`, no suggestion is needed."""
 
     said: frozenset[str] = frozenset()
@@ -32,7 +32,7 @@ class Example:
     dialog: str
     turn: Turn
     """As a scorer sees it: after names, scores and rewrites."""
-    targets: Mapping[str, Target]
+    targets: Mapping[str, SlotTarget]
     """By slot. A slot is missing where the label is silent on it, or has a value that it lacks."""
     label: Label
 
@@ -65,7 +65,7 @@ def examples_of(dialog: Dialog, turns: Sequence[Turn], setup: ScorerSetup) -> It
             values = _resolved(slot, spellings, setup.ontology)
             said = values - before.get(name, frozenset()) | values & _named(label, slot, setup)
             if values or not spellings:
-                targets[name] = Target(said, values - said)
+                targets[name] = SlotTarget(said, values - said)
             before[name] = values
         yield Example(dialog=dialog.id, turn=turn, targets=targets, label=label)
 

@@ -10,7 +10,7 @@ from rulekit.diagnostics import error
 from rulekit.model.dialog import Dialog
 from rulekit.scorers.folder import Member, Model
 from rulekit.scorers.kinds import learner_of
-from rulekit.scorers.learner import Lesson, parse_options
+from rulekit.scorers.learner import TrainingRun, parse_options
 from rulekit.scorers.torch_runs import repeatable
 
 
@@ -30,28 +30,28 @@ def split(dialogs: Iterable[Dialog], folds: int, seed: int) -> list[frozenset[st
     return [frozenset(part) for part in parts]
 
 
-def train(kind: str, lesson: Lesson, dialogs: Sequence[Dialog]) -> Model:
-    """A model of the lesson, whose examples come from `dialogs`."""
+def train(kind: str, run: TrainingRun, dialogs: Sequence[Dialog]) -> Model:
+    """The model that the run trains, whose examples come from `dialogs`."""
     learner = learner_of(kind)
-    options = parse_options(lesson.setup, learner.Options)
-    ids = frozenset(example.dialog for example in lesson.train)
+    options = parse_options(run.setup, learner.Options)
+    ids = frozenset(example.dialog for example in run.train)
     used = [dialog for dialog in dialogs if dialog.id in ids]
     whole = [frozenset[str]()] * options.networks_without_folds()
-    folds = split(used, options.folds, lesson.seed) if options.folds > 1 else whole
+    folds = split(used, options.folds, run.seed) if options.folds > 1 else whole
     members = []
     for number, held_out in enumerate(folds):
         title = f"network {number + 1} of {len(folds)}, " if len(folds) > 1 else ""
         part = attrs.evolve(
-            lesson.part(number / len(folds), (number + 1) / len(folds), title),
-            train=[example for example in lesson.train if example.dialog not in held_out],
-            seed=lesson.seed * len(folds) + number,
+            run.part(number / len(folds), (number + 1) / len(folds), title),
+            train=[example for example in run.train if example.dialog not in held_out],
+            seed=run.seed * len(folds) + number,
         )
         with repeatable(part.seed, part.device):
             members.append(Member(learner.train(part, options), held_out))
     return Model(
         kind=kind,
-        options=lesson.setup.options,
-        seed=lesson.seed,
+        options=run.setup.options,
+        seed=run.seed,
         dialogs=ids,
         simulated=any("simulated" in dialog.about for dialog in used),
         members=tuple(members),

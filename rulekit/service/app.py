@@ -9,9 +9,9 @@ from starlette.exceptions import HTTPException
 
 from rulekit.diagnostics import RulekitError
 from rulekit.service import openapi, routes
-from rulekit.service.guard import PAGE_FILES, Guard
+from rulekit.service.access import PAGE_FILES, AccessCheck
+from rulekit.service.errors import RequestError, request_error
 from rulekit.service.metrics import Timing
-from rulekit.service.refusals import Refusal, refusal_of
 from rulekit.service.reloading import Reloader
 from rulekit.service.stores import open_store
 from rulekit.service.stores.records import StoreDown
@@ -19,7 +19,7 @@ from rulekit.service.worker import Worker
 from rulekit.version import __version__
 
 _ERRORS: Final = (
-    Refusal,
+    RequestError,
     StoreDown,
     RulekitError,
     RequestValidationError,
@@ -30,30 +30,32 @@ _ERRORS: Final = (
 
 async def _refuse(request: Request, problem: Exception) -> Response:
     match problem:
-        case Refusal():
+        case RequestError():
             return problem.response()
         case StoreDown():
             # The cause names paths and addresses, which are not for anyone who can reach /health.
             message = "the store is down" + (f": {problem}" if request.scope["trusted"] else "")
             hint = "send the same request again; a turn with an id is never applied twice"
-            return Refusal(503, "store-down", message, hint=hint).response({"Retry-After": "1"})
+            return RequestError(503, "store-down", message, hint=hint).response(
+                {"Retry-After": "1"}
+            )
         case RulekitError():
-            # The request's own faults are refusals by now, so this one is in what was stored.
-            refusal = refusal_of(problem, "dialog", 409)
-            refusal.problem.message = f"the dialog cannot be taken up: {refusal.problem.message}"
-            return refusal.response()
+            # The request's own faults are `RequestError`s by now, so this is in what was stored.
+            failure = request_error(problem, "dialog", 409)
+            failure.problem.message = f"the dialog cannot be taken up: {failure.problem.message}"
+            return failure.response()
         case RequestValidationError():
             first = problem.errors()[0]
             field, message = first["loc"][-1], first["msg"][0].lower() + first["msg"][1:]
             if first["type"] == "string_pattern_mismatch":
                 message = "an id is UTF-8 text without a slash or a control character"
             code = "limit" if first["type"] == "string_too_long" else "bad-query"
-            return Refusal(422, code, message, field).response()
+            return RequestError(422, code, message, field).response()
         case HTTPException():
             message = f"there is no route {request.method} {request.scope['path']}"
-            refusal = Refusal(problem.status_code, "unknown-route", message, hint="see /docs")
-            return refusal.response(problem.headers)
-    return Refusal(500, "internal", "rulekit failed; the server's log says how").response()
+            failure = RequestError(problem.status_code, "unknown-route", message, hint="see /docs")
+            return failure.response(problem.headers)
+    return RequestError(500, "internal", "rulekit failed; the server's log says how").response()
 
 
 def make_app(rules: Reloader, store: str, expiry: int, token: str | None) -> FastAPI:
@@ -74,6 +76,6 @@ def make_app(rules: Reloader, store: str, expiry: int, token: str | None) -> Fas
     routes.add_stateless(app, worker)
     routes.add_stored(app, worker)
     openapi.complete(app, token is not None)
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(AccessCheck, token=token)
     app.add_middleware(Timing, metrics=worker.metrics)
     return app

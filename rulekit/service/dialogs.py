@@ -21,10 +21,10 @@ from rulekit.formats.plain.text import too_large
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.service import answers
-from rulekit.service.edition import Edition
-from rulekit.service.refusals import Refusal, refusal_of
+from rulekit.service.errors import RequestError, request_error
+from rulekit.service.loading import LoadedTracker
 from rulekit.service.requests import DialogTurn, parse, turn_of
-from rulekit.service.stores.records import Entry, Head, Store
+from rulekit.service.stores.records import Store, StoredDialog, StoredTurn
 from rulekit.tracker.tracker import Tracker
 
 _ATTEMPTS: Final = 8
@@ -33,12 +33,12 @@ _FULL: Final = "go on under another dialog id, or with POST /step, which keeps n
 Question = Callable[[Tracker, Sequence[Turn]], Explanation | WhyNot]
 
 
-def _unknown(dialog: str) -> Refusal:
+def _unknown(dialog: str) -> RequestError:
     hint = "a dialog begins with its first turn, and ends when it expires or is deleted"
-    return Refusal(404, "unknown-dialog", f"there is no dialog '{dialog}'", "dialog", hint)
+    return RequestError(404, "unknown-dialog", f"there is no dialog '{dialog}'", "dialog", hint)
 
 
-def _turn(dialog: str, entry: Entry) -> Turn:
+def _turn(dialog: str, entry: StoredTurn) -> Turn:
     return decode(entry.turn, TurnShape, Place(dialog=dialog, turn=entry.number)).to_turn()
 
 
@@ -59,7 +59,7 @@ def _is_current(state: State) -> bool:
     )
 
 
-def _state(store: Store, tracker: Tracker, dialog: str, head: Head | None) -> State:
+def _state(store: Store, tracker: Tracker, dialog: str, head: StoredDialog | None) -> State:
     if head is None:
         return tracker.start()
     with suppress(RulekitError):
@@ -70,64 +70,64 @@ def _state(store: Store, tracker: Tracker, dialog: str, head: Head | None) -> St
     return _replayed(tracker, [_turn(dialog, entry) for entry in entries[: head.turns]])
 
 
-def _advanced(head: Head | None, turn: bytes, state: State) -> Head:
+def _advanced(head: StoredDialog | None, turn: bytes, state: State) -> StoredDialog:
     turns, size = (head.turns, head.size) if head else (0, 0)
-    after = Head(
+    after = StoredDialog(
         secrets.token_hex(16), turns + 1, size + len(turn), msgspec.json.encode(state.as_data())
     )
     if after.turns > limits.DIALOG_TURNS:
         message = f"the dialog has {turns:,} turns, which is the limit"
-        raise Refusal(409, "limit", message, "dialog", _FULL)
+        raise RequestError(409, "limit", message, "dialog", _FULL)
     for what, used, limit in (
         ("the dialog", after.size, limits.DIALOG_BYTES),
         ("its state", len(after.state), limits.STATE_BYTES),
     ):
         if used > limit:
-            raise refusal_of(too_large(f"with this turn, {what}", limit, Place()), "dialog", 409)
+            raise request_error(too_large(f"with this turn, {what}", limit, Place()), "dialog", 409)
     return after
 
 
-def post(store: Store, edition: Edition, dialog: str, body: bytes) -> answers.Acknowledged:
+def post(store: Store, loaded: LoadedTracker, dialog: str, body: bytes) -> answers.Acknowledged:
     """Add a turn to a dialog, unless it has one of that id."""
-    posted, tracker = parse(body, DialogTurn), edition.tracker
-    turn = turn_of(posted, edition.adapter)
+    posted, tracker = parse(body, DialogTurn), loaded.tracker
+    turn = turn_of(posted, loaded.adapter)
     turn_id = secrets.token_hex(16) if posted.id is None else str(posted.id)
     for _ in range(_ATTEMPTS):
         head, entry = store.read(dialog, turn_id)
         if entry and _turn(dialog, entry) != turn:
             message = f"turn {entry.number} has the id '{turn_id}', and is not this turn"
             hint = "give each turn of a dialog its own id, and change nothing in a retry"
-            raise Refusal(409, "id-reused", message, "id", hint)
+            raise RequestError(409, "id-reused", message, "id", hint)
         state = _state(store, tracker, dialog, head)
         applied = not (head and entry)
         if not (head and entry):
             try:
-                state = edition.step(state, turn)
+                state = loaded.step(state, turn)
             except RulekitError as problem:
-                raise refusal_of(problem, "body") from None
+                raise request_error(problem, "body") from None
             text = msgspec.json.encode(TurnShape.from_turn(turn))
             before, head = head, _advanced(head, text, state)
-            entry = Entry(turn_id, head.turns - 1, text)
+            entry = StoredTurn(turn_id, head.turns - 1, text)
             if not store.append(dialog, before, entry, head):
                 continue
         return answers.Acknowledged(
-            **answers.tracked(state, edition.thresholds),
+            **answers.tracked(state, loaded.thresholds),
             dialog=dialog,
             turns=head.turns,
             turn=entry.number,
             applied=applied,
         )
     message = f"other turns reached the dialog first, {_ATTEMPTS} times in a row"
-    raise Refusal(409, "busy", message, "dialog", "send it again")
+    raise RequestError(409, "busy", message, "dialog", "send it again")
 
 
-def read(store: Store, edition: Edition, dialog: str) -> answers.Dialog:
+def read(store: Store, loaded: LoadedTracker, dialog: str) -> answers.Dialog:
     """A dialog after all its turns."""
     head, _ = store.read(dialog)
     if head is None:
         raise _unknown(dialog)
-    state = _state(store, edition.tracker, dialog, head)
-    fields = answers.tracked(state, edition.thresholds)
+    state = _state(store, loaded.tracker, dialog, head)
+    fields = answers.tracked(state, loaded.thresholds)
     return answers.Dialog(**fields, dialog=dialog, turns=head.turns)
 
 
@@ -156,14 +156,14 @@ def inquire(
         raise _unknown(dialog)
     if after is not None and after >= head.turns:
         hint = f"its turns are 0 to {head.turns - 1}"
-        raise Refusal(404, "unknown-turn", f"the dialog has no turn {after}", "turn", hint)
+        raise RequestError(404, "unknown-turn", f"the dialog has no turn {after}", "turn", hint)
     turns = [_turn(dialog, entry) for entry in entries]
     matches = _alike(_replayed(tracker, turns), _state(store, tracker, dialog, head))
     try:
         result = question(tracker, turns[: None if after is None else after + 1])
     except RulekitError as problem:
         fields = {"unknown-track": "track", "unknown-slot": "slot", "bad-query": "value"}
-        raise refusal_of(problem, fields.get(problem.diagnostics[0].code)) from None
+        raise request_error(problem, fields.get(problem.diagnostics[0].code)) from None
     note = "The rules have changed since this dialog began. This is what they would believe now."
     return answers.Explained(
         str(result) if matches else f"{note}\n\n{result}", result.as_data(), matches

@@ -6,8 +6,8 @@ import msgspec
 from fastapi import FastAPI
 
 from rulekit.service import answers, requests
-from rulekit.service.guard import OPEN_PATHS
-from rulekit.service.refusals import Refused
+from rulekit.service.access import OPEN_PATHS
+from rulekit.service.errors import Refused
 
 _SHAPES: Final = (
     requests.DialogTurn,
@@ -48,12 +48,12 @@ def _content(shape: type) -> dict[str, Any]:
 
 
 def operation(
-    name: str, gives: type | None, *refusals: int, takes: type | None = None
+    name: str, gives: type | None, *errors: int, takes: type | None = None
 ) -> dict[str, Any]:
     """The arguments with which FastAPI declares one route."""
     responses = {
         status: {"description": _MEANINGS[status], **_content(Refused)}
-        for status in sorted({*refusals, 401, 403, *((400, 413, 422) if takes else ())})
+        for status in sorted({*errors, 401, 403, *((400, 413, 422) if takes else ())})
     }
     if gives:
         responses[200] = {"description": (gives.__doc__ or ""), **_content(gives)}

@@ -1,4 +1,4 @@
-"""Follows the edits to the files, and keeps the last edition that loaded."""
+"""Follows the edits to the files, and keeps the last version of them that loaded."""
 
 import time
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Final, Literal
 
 from rulekit.diagnostics import RulekitError
-from rulekit.service.edition import Recipe
+from rulekit.service.loading import LoadOptions
 
 Stamps = dict[Path, tuple[int, ...] | None]
 
@@ -28,8 +28,8 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
 class Reloader:
     """It can be pickled, so a worker starts from rules that load, whatever is on the disk."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
+    def __init__(self, load_options: LoadOptions) -> None:
+        self._load_options = load_options
         self.problem: str | None = None
         """Why the files as they stand are not being served."""
         self._tried = 0.0
@@ -37,9 +37,9 @@ class Reloader:
 
     def _load(self) -> None:
         began = time.time_ns()
-        self.edition = self._recipe.load()
-        self.loaded = time.time()
-        self._seen = _stamps(self._recipe.files(self.edition))
+        self.loaded = self._load_options.load()
+        self.loaded_at = time.time()
+        self._seen = _stamps(self._load_options.files(self.loaded))
         # A file that was saved during the load may have been read before it was.
         self._read = {
             path: None if stamp and began <= stamp[0] <= time.time_ns() else stamp

@@ -15,7 +15,7 @@ from rulekit.formats.corpora.turn_json import Shape, TurnShape
 from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import too_large
 from rulekit.model.turn import Turn
-from rulekit.service.refusals import Refusal, refusal_of
+from rulekit.service.errors import RequestError, request_error
 
 T = TypeVar("T")
 
@@ -63,18 +63,18 @@ async def read_body(request: Request) -> bytes:
             else:
                 return bytes(body)
     except ClientDisconnect:
-        raise Refusal(400, "bad-json", "the body ends too early", "body") from None
-    raise refusal_of(too_large("the body", limits.BODY_BYTES, NOWHERE), "body", 413)
+        raise RequestError(400, "bad-json", "the body ends too early", "body") from None
+    raise request_error(too_large("the body", limits.BODY_BYTES, NOWHERE), "body", 413)
 
 
-def located(problem: RulekitError, *outer: str) -> Refusal:
-    """The refusal for an error in the field `outer`, whose message may end in a deeper place."""
-    refusal = refusal_of(problem, None)
-    message = refusal.problem.message
+def located(problem: RulekitError, *outer: str) -> RequestError:
+    """Blames an error on the field `outer`, or on the deeper place that its message ends in."""
+    failure = request_error(problem, None)
+    message = failure.problem.message
     inner = [found[1] for pattern in (_AT, _NAMED) if (found := pattern.search(message))]
-    refusal.problem.message = _AT.sub("", message)
-    refusal.problem.field = ".".join(filter(None, [*outer, *inner])) or "body"
-    return refusal
+    failure.problem.message = _AT.sub("", message)
+    failure.problem.field = ".".join(filter(None, [*outer, *inner])) or "body"
+    return failure
 
 
 def parse(body: bytes, shape: type[T]) -> T:
@@ -82,14 +82,14 @@ def parse(body: bytes, shape: type[T]) -> T:
     try:
         return decode(body, shape, NOWHERE)
     except RulekitError as problem:
-        first, refusal = problem.diagnostics[0], located(problem)
+        first, failure = problem.diagnostics[0], located(problem)
         if first.code != "bad-shape":
-            refusal.status = 400
+            failure.status = 400
         if first.code == "encoding":
-            refusal.problem.hint = "send the body as UTF-8"
+            failure.problem.hint = "send the body as UTF-8"
         elif first.place.column:
-            refusal.problem.message += f", at line {first.place.line}, column {first.place.column}"
-        raise refusal from None
+            failure.problem.message += f", at line {first.place.line}, column {first.place.column}"
+        raise failure from None
 
 
 def _parts(posted: TurnShape) -> Iterator[tuple[str, TurnShape]]:
@@ -122,7 +122,7 @@ def _adapted(posted: PostedTurn, turn: Turn, adapter: Adapter, outer: str) -> Tu
     field = "lex" if posted.rasa is None else "rasa"
     if turn.user or (posted.rasa is not None and posted.lex is not None):
         message = "a turn has only one of user, rasa and lex"
-        raise Refusal(422, "bad-turn", message, ".".join(filter(None, [outer, field])))
+        raise RequestError(422, "bad-turn", message, ".".join(filter(None, [outer, field])))
     try:
         if posted.rasa is None:
             heard = adapter.from_lex(posted.lex or {}, system=turn.system)

@@ -14,9 +14,9 @@ from starlette.concurrency import run_in_threadpool
 from rulekit import explain, limits
 from rulekit.diagnostics import RulekitError
 from rulekit.service import answers, dialogs
-from rulekit.service.edition import Edition
+from rulekit.service.errors import json_response, request_error
+from rulekit.service.loading import LoadedTracker
 from rulekit.service.openapi import operation
-from rulekit.service.refusals import json_response, refusal_of
 from rulekit.service.requests import DialogTurn, Step, located, parse, read_body, turn_of
 from rulekit.service.worker import Worker
 
@@ -44,18 +44,18 @@ Track = Annotated[
 ]
 
 
-def _step(edition: Edition, body: bytes) -> Response:
-    posted, tracker = parse(body, Step), edition.tracker
-    turn, text = turn_of(posted.turn, edition.adapter, "turn"), posted.state_text()
+def _step(loaded: LoadedTracker, body: bytes) -> Response:
+    posted, tracker = parse(body, Step), loaded.tracker
+    turn, text = turn_of(posted.turn, loaded.adapter, "turn"), posted.state_text()
     try:
         state = tracker.start() if text is None else tracker.restore(text)
     except RulekitError as problem:
         raise located(problem, "state") from None
     try:
-        state = edition.step(state, turn)
+        state = loaded.step(state, turn)
     except RulekitError as problem:
-        raise refusal_of(problem, "turn") from None
-    return json_response(answers.tracked(state, edition.thresholds))
+        raise request_error(problem, "turn") from None
+    return json_response(answers.tracked(state, loaded.thresholds))
 
 
 def add_stateless(app: FastAPI, worker: Worker) -> None:
@@ -64,10 +64,10 @@ def add_stateless(app: FastAPI, worker: Worker) -> None:
     @app.post("/step", **operation("step", answers.Tracked, takes=Step))
     async def step(request: Request) -> Response:
         """Track one turn from a state that the client keeps. Nothing is stored."""
-        body, edition = await read_body(request), worker.rules.edition
-        if len(body) <= _QUICK_BYTES and not edition.tracker.engine.scorers:
-            return _step(edition, body)
-        return await run_in_threadpool(_step, edition, body)
+        body, loaded = await read_body(request), worker.rules.loaded
+        if len(body) <= _QUICK_BYTES and not loaded.tracker.engine.scorers:
+            return _step(loaded, body)
+        return await run_in_threadpool(_step, loaded, body)
 
     @app.get("/ping", status_code=204, **operation("ping", None))
     async def ping() -> Response:
@@ -94,14 +94,14 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
         body = await read_body(request)
         # The store keeps order. This only spares turns that meet in one worker from racing there.
         async with queues.setdefault(dialog, asyncio.Lock()):
-            answer = await run_in_threadpool(dialogs.post, store, rules.edition, dialog, body)
+            answer = await run_in_threadpool(dialogs.post, store, rules.loaded, dialog, body)
         worker.metrics.turns.labels("applied" if answer.applied else "repeated").inc()
         return json_response(answer)
 
     @app.get("/dialogs/{dialog}", **operation("read_dialog", answers.Dialog, 404, 409, 422, 503))
     def read_dialog(dialog: DialogId) -> Response:
         """Give a dialog's state, and what to do next."""
-        return json_response(dialogs.read(store, rules.edition, dialog))
+        return json_response(dialogs.read(store, rules.loaded, dialog))
 
     @app.delete(
         "/dialogs/{dialog}", status_code=204, **operation("delete_dialog", None, 404, 422, 503)
@@ -116,7 +116,7 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
     )
     def explain_dialog(dialog: DialogId, turn: TurnNumber = None) -> Response:
         """Show where each value's probability came from."""
-        tracker = rules.edition.tracker
+        tracker = rules.loaded.tracker
         return json_response(dialogs.inquire(store, tracker, dialog, turn, explain.explain))
 
     @app.get(
@@ -127,7 +127,7 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
     ) -> Response:
         """Name what kept a value out."""
         question = partial(explain.why_not, slot=slot, value=value, track=track)
-        return json_response(dialogs.inquire(store, rules.edition.tracker, dialog, turn, question))
+        return json_response(dialogs.inquire(store, rules.loaded.tracker, dialog, turn, question))
 
     @app.get("/health", **operation("health", answers.Health, 503))
     def health(request: Request) -> Response:
@@ -137,8 +137,10 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
         return json_response(
             answers.Health(
                 status="stale" if problem else "ok",
-                tracker=rules.edition.tracker.program.name,
-                loaded=datetime.fromtimestamp(rules.loaded, UTC).isoformat(timespec="milliseconds"),
+                tracker=rules.loaded.tracker.program.name,
+                loaded=datetime.fromtimestamp(rules.loaded_at, UTC).isoformat(
+                    timespec="milliseconds"
+                ),
                 problem=problem if request.scope["trusted"] else None,
             )
         )

@@ -12,9 +12,9 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from rulekit.diagnostics import error
+from rulekit.service.access import is_loopback
 from rulekit.service.app import make_app
-from rulekit.service.edition import Recipe
-from rulekit.service.guard import is_loopback
+from rulekit.service.loading import LoadOptions
 from rulekit.service.metrics import SHARED_FOLDER
 from rulekit.service.reloading import Reloader
 from rulekit.service.stores import open_store
@@ -44,11 +44,17 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    recipe: Recipe, host: str, port: int, workers: int, store: str, expiry: int, token: str | None
+    load_options: LoadOptions,
+    host: str,
+    port: int,
+    workers: int,
+    store: str,
+    expiry: int,
+    token: str | None,
 ) -> None:
     """Serve until the process is told to stop."""
     _check_access(host, token)
-    rules = Reloader(recipe)
+    rules = Reloader(load_options)
     with _listen(host, port) as listener:
         # A store that is down may come up later. The workers say so, and look for it.
         with closing(open_store(store, expiry)) as opened, suppress(StoreDown):
@@ -69,8 +75,8 @@ def serve(
         )
         address = f"[{host}]" if ":" in host else host
         url = f"http://{address}:{listener.getsockname()[1]}"
-        say(f"serving {rules.edition.tracker.program.name} at {url}, described at {url}/docs")
-        if (line := rules.edition.tracker.program.ontology) and not recipe.ontology:
+        say(f"serving {rules.loaded.tracker.program.name} at {url}, described at {url}/docs")
+        if (line := rules.loaded.tracker.program.ontology) and not load_options.ontology:
             say(f"the ontology is '{line.target}', as the rules say; --ontology gives another")
         say(f"dialogs are kept in {opened.name}")
         if workers == 1:

@@ -37,7 +37,7 @@ class Worker:
         """The lifespan of the application."""
         parse_turn("user: nothing")  # Builds the parser, which no request should wait for.
         self._refresh(settled=True)
-        self.rules.edition.load_scorers()
+        self.rules.loaded.load_scorers()
         gc.freeze()  # Or each full collection would walk all the libraries while requests wait.
         chores = [asyncio.create_task(self._follow()), asyncio.create_task(self._tend_store())]
         try:
@@ -52,7 +52,7 @@ class Worker:
     def _refresh(self, settled: bool = False) -> None:
         news = self.rules.refresh(settled)
         if news == "loaded":
-            say(f"reloaded {self.rules.edition.tracker.program.name}")
+            say(f"reloaded {self.rules.loaded.tracker.program.name}")
         elif news == "broken":
             say(f"{self.rules.problem}\nthis edit is not served: the last rules that loaded are")
         if news:

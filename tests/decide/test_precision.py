@@ -9,22 +9,22 @@ import pytest
 import rulekit
 from rulekit import RulekitError
 from rulekit.decide import Thresholds, fit_thresholds
-from rulekit.decide.cases import Case, cases_by_dialog
-from rulekit.decide.precision import outcomes, thresholds_for
+from rulekit.decide.precision import action_counts, thresholds_for
+from rulekit.decide.predictions import Prediction, predictions_by_dialog
 from rulekit.formats.corpora.opening import open_corpus
 
 
 def drawn(seed, truth=lambda p: p):
     draw = random.Random(seed)
     scores = [draw.random() for _ in range(20_000)]
-    return [Case(str(n % 500), p, draw.random() < truth(p)) for n, p in enumerate(scores)]
+    return [Prediction(str(n % 500), p, draw.random() < truth(p)) for n, p in enumerate(scores)]
 
 
 @pytest.mark.parametrize("wanted", [0.8, 0.9, 0.95])
 @pytest.mark.parametrize("power", [1, 2])
 def test_fresh_cases_get_the_wanted_precision_and_little_more(wanted, power):
     train, fresh = (drawn(seed, lambda p: p**power) for seed in (1, 2))
-    taken, right = outcomes(fresh, thresholds_for(train, wanted, None))["accept"]
+    taken, right = action_counts(fresh, thresholds_for(train, wanted, None))["accept"]
     assert wanted - 0.005 <= right / taken <= wanted + 0.03
 
 
@@ -35,24 +35,24 @@ def test_good_questions_do_not_pay_for_hopeless_ones():
 
 
 def test_a_choice_is_judged_by_both_values():
-    sure = [Case(str(n), 0.99, True) for n in range(100)]
-    pairs = [Case("a", 0.4, False, 0.3, True), Case("b", 0.3, False, 0.2, False)]
+    sure = [Prediction(str(n), 0.99, True) for n in range(100)]
+    pairs = [Prediction("a", 0.4, False, 0.3, True), Prediction("b", 0.3, False, 0.2, False)]
     found = thresholds_for(sure + pairs, 0.985, 0.5)
     assert found == Thresholds(accept=0.99, choose=0.7, confirm=0.99)
 
 
 def test_one_speakers_errors_count_as_one_piece_of_evidence():
-    def cases(speakers):
-        return [Case(str(n * speakers // 1000), 0.9, n >= 50) for n in range(1000)]
+    def predictions(speakers):
+        return [Prediction(str(n * speakers // 1000), 0.9, n >= 50) for n in range(1000)]
 
-    assert thresholds_for(cases(1000), 0.93, None).accept == 0.9
+    assert thresholds_for(predictions(1000), 0.93, None).accept == 0.9
     with pytest.raises(RulekitError, match=r"assure at most 0\.86"):
-        thresholds_for(cases(20), 0.93, None)
+        thresholds_for(predictions(20), 0.93, None)
 
 
 def test_a_value_that_is_no_likelier_than_not_is_never_accepted():
-    cases = [Case(str(n), p, True) for n in range(100) for p in (0.5, 0.6)]
-    assert thresholds_for(cases, 0.9, None).accept == 0.6
+    predictions = [Prediction(str(n), p, True) for n in range(100) for p in (0.5, 0.6)]
+    assert thresholds_for(predictions, 0.9, None).accept == 0.6
 
 
 @pytest.fixture
@@ -110,6 +110,8 @@ def test_thresholds_from_dstc2_train_hold_on_dev(real_data):
     dev = open_corpus(real_data.flist("dstc2_dev"))
     tracker = rulekit.load("yarbus", dev.ontology)
     found = fit_thresholds(tracker, real_data.flist("dstc2_train"), 0.95)
-    taken, right = outcomes(chain.from_iterable(cases_by_dialog(tracker, dev)), found)["accept"]
+    taken, right = action_counts(chain.from_iterable(predictions_by_dialog(tracker, dev)), found)[
+        "accept"
+    ]
     assert taken > 6000
     assert right / taken == pytest.approx(0.95, abs=0.02)

@@ -8,8 +8,8 @@ import pytest
 import rulekit
 from rulekit import RulekitError, Turn
 from rulekit.formats.corpora.opening import open_corpus
-from rulekit.scorers.learner import Lesson
-from rulekit.scorers.targets import Target, examples
+from rulekit.scorers.learner import TrainingRun
+from rulekit.scorers.targets import SlotTarget, examples
 
 torch = pytest.importorskip("torch", reason="training needs the 'neural' extra")
 
@@ -73,7 +73,7 @@ def test_training_stops_early_and_keeps_the_last_good_epoch():
         weights.append(training.mean.weight.item())
         return next(losses)
 
-    training.run([0], 50, Lesson(setup=None, train=[]), judge)
+    training.run([0], 50, TrainingRun(setup=None, train=[]), judge)
     assert len(set(weights)) == 9
     assert training.mean.weight.item() == weights[2]
 
@@ -89,9 +89,9 @@ dialogs:
     tracker = rulekit.load("attention", "restaurants")
     found = examples(open_corpus(data).dialogs(), tracker, tracker.scorers.setup("words"))
     assert [(e.targets.get("food"), e.targets["area"]) for e in found] == [
-        (Target(said={"vegetarian"}), Target()),
-        (Target(held={"vegetarian"}), Target(said={"north"})),
-        (None, Target(said={"north"})),
+        (SlotTarget(said={"vegetarian"}), SlotTarget()),
+        (SlotTarget(held={"vegetarian"}), SlotTarget(said={"north"})),
+        (None, SlotTarget(said={"north"})),
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulekit.service.guard import is_loopback
+from rulekit.service.access import is_loopback
 from tests.service.processes import Server
 from tests.waiting import eventually
 

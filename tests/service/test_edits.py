@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from rulekit import RulekitError
-from rulekit.service.edition import Recipe
+from rulekit.service.loading import LoadOptions
 from rulekit.service.reloading import Reloader
 from rulekit.tracker.settings import Settings
 from tests.service.processes import Server
@@ -85,7 +85,7 @@ def test_edits_while_a_dialog_goes_on(tmp_path, write):
 
 
 def follow(path):
-    return Reloader(Recipe(str(path), None, Settings(), None, None))
+    return Reloader(LoadOptions(str(path), None, Settings(), None, None))
 
 
 def test_a_file_is_not_read_while_it_is_still_changing(tmp_path, write):
@@ -102,7 +102,7 @@ def test_an_edit_can_be_mended_by_making_the_file_that_it_names(tmp_path, write)
     assert eventually(rules.refresh) == "broken"
     write("new.rules", "language 1 tracker new parameter p = 1")
     assert eventually(rules.refresh) == "loaded"
-    assert rules.edition.tracker.parameters == {"p": 1}
+    assert rules.loaded.tracker.parameters == {"p": 1}
 
 
 def test_a_link_that_is_pointed_elsewhere_is_followed(tmp_path, write):
@@ -112,7 +112,7 @@ def test_a_link_that_is_pointed_elsewhere_is_followed(tmp_path, write):
     link.unlink()
     link.symlink_to("next.rules")
     assert eventually(rules.refresh) == "loaded"
-    assert rules.edition.tracker.program.name == "next"
+    assert rules.loaded.tracker.program.name == "next"
 
 
 def test_a_worker_that_starts_during_a_broken_edit_has_rules(tmp_path, write):
@@ -120,7 +120,7 @@ def test_a_worker_that_starts_during_a_broken_edit_has_rules(tmp_path, write):
     (tmp_path / "part.rules").unlink()
     rules = pickle.loads(sent)
     assert rules.refresh(settled=True) == "broken"
-    assert list(rules.edition.tracker.layouts) == ["goal"]
+    assert list(rules.loaded.tracker.layouts) == ["goal"]
 
 
 def test_a_scorer_that_cannot_be_made_fails_the_load(tmp_path, write):

@@ -8,14 +8,14 @@ import pytest
 
 from rulekit import RulekitError, limits
 from rulekit.service import dialogs
-from rulekit.service.edition import Recipe
-from rulekit.service.refusals import Refusal
+from rulekit.service.errors import Refusal
+from rulekit.service.loading import LoadOptions
 from rulekit.service.stores import open_store
 from rulekit.service.stores.records import StoreDown
 from rulekit.tracker.settings import Settings
 from tests.waiting import eventually
 
-EDITION = Recipe("yarbus", "restaurants", Settings(), None, None).load()
+EDITION = LoadOptions("yarbus", "restaurants", Settings(), None, None).load()
 
 
 @pytest.fixture(params=["sqlite", "redis"])

@@ -9,7 +9,7 @@ import pytest
 
 from rulekit.explain import explain
 from rulekit.service import dialogs
-from rulekit.service.edition import Recipe
+from rulekit.service.loading import LoadOptions
 from rulekit.service.stores import open_store
 from rulekit.tracker.settings import Settings
 from tests.service.conftest import redis_server  # noqa: F401
@@ -28,7 +28,7 @@ def location(request, tmp_path):
 
 
 def test_version_1(location):
-    edition = Recipe(str(HERE / "state.rules"), None, Settings(), None, None).load()
+    edition = LoadOptions(str(HERE / "state.rules"), None, Settings(), None, None).load()
     with closing(open_store(location, 3600)) as store:
         store.prepare()
         kept = dialogs.read(store, edition, "café")

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from rich.console import Console
 
+from rulekit.cli.asked_value import parse_asked_value
 from rulekit.cli.beliefs import belief_table
 from rulekit.cli.chat.rules import LiveRules
 from rulekit.cli.chat.saving import as_test, save_test
-from rulekit.cli.question import parse_question
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.explain import Explanation, explain, why_not
 from rulekit.language.notation import parse_turn
@@ -183,8 +183,8 @@ class Conversation:
         tracker = self._rules.tracker
         if about.split()[:1] == ["not"] or "=" in about:
             negative = about.split()[0] == "not"
-            question = parse_question(about.removeprefix("not") if negative else about)
-            answer = why_not(tracker, self._turns, *question)
+            asked = parse_asked_value(about.removeprefix("not") if negative else about)
+            answer = why_not(tracker, self._turns, *asked)
             values = explain(tracker, self._turns).values if not negative else ()
             key = answer.track, answer.slot, answer.value
             print(next((a for a in values if (a.track, a.slot, a.value) == key), answer))

@@ -12,8 +12,8 @@ from rulekit.cli import options
 from rulekit.cli.progress import over_dialogs
 from rulekit.cli.tables import print_table
 from rulekit.formats.corpora import datasets
-from rulekit.formats.corpora.census import Census, Reach, take_census
 from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.corpora.stats import CorpusStats, UsedNames, corpus_stats
 from rulekit.model.act import spell
 from rulekit.tracker.sources import find_ontology
 from rulekit.tracker.tracker import build
@@ -54,15 +54,15 @@ def _yes_or_no(flag: bool | None) -> str:
     return "-" if flag is None else "yes" if flag else "no"
 
 
-def _print_census(census: Census) -> None:
-    turns = f"turns: {census.turns:,}, labelled: {census.labelled_turns:,}"
-    print(f"{'simulated ' * census.simulated}dialogs: {census.dialogs:,}, {turns}\n")
-    if census.acts:
-        acts = [(a.speaker, a.act, _yes_or_no(a.in_rules), f"{a.turns:,}") for a in census.acts]
+def _print_stats(found: CorpusStats) -> None:
+    turns = f"turns: {found.turns:,}, labelled: {found.labelled_turns:,}"
+    print(f"{'simulated ' * found.simulated}dialogs: {found.dialogs:,}, {turns}\n")
+    if found.acts:
+        acts = [(a.speaker, a.act, _yes_or_no(a.in_rules), f"{a.turns:,}") for a in found.acts]
         print_table(("speaker", "act", "in rules", "turns"), acts, left=3)
         print()
     slots = []
-    for slot in census.slots:
+    for slot in found.slots:
         counts = (
             slot.in_acts,
             slot.in_labels,
@@ -81,7 +81,7 @@ def _print_census(census: Census) -> None:
         "unseen",
     )
     print_table(header, slots, left=3)
-    if unknown := [slot for slot in census.slots if slot.unknown_values]:
+    if unknown := [slot for slot in found.slots if slot.unknown_values]:
         print("\nValues that the ontology lacks, with their turns:")
     for slot in unknown:
         shown = [f"{spell(v)} ({slot.values[v]:,})" for v in slot.unknown_values[:_VALUES_SHOWN]]
@@ -103,14 +103,15 @@ def stats(
 ) -> None:
     """Count the acts, slots and values in dialogs, and show those that ontology or rules miss."""
     corpus = open_corpus(data)
-    known, reach = find_ontology(ontology) if ontology else corpus.ontology, None
+    known, used = find_ontology(ontology) if ontology else corpus.ontology, None
     if rules is not None:
         tracker = build(rules, known, options.settings(disable, enable))
-        known, reach = tracker.ontology, Reach(tracker.program, tracker.ontology, tracker.disabled)
+        known = tracker.ontology
+        used = UsedNames(tracker.program, known, tracker.disabled)
     elif disable or enable:
         raise typer.BadParameter("--disable and --enable need --rules")
-    census = take_census(over_dialogs(corpus.dialogs(words=False), corpus), known, reach)
+    found = corpus_stats(over_dialogs(corpus.dialogs(words=False), corpus), known, used)
     if as_json:
-        print(json.dumps(attrs.asdict(census), indent=2))
+        print(json.dumps(attrs.asdict(found), indent=2))
     else:
-        _print_census(census)
+        _print_stats(found)

@@ -62,11 +62,11 @@ def command(
 ) -> None:
     """Show where each value's probability came from, or why a value is missing."""
     from rulekit import explain
-    from rulekit.cli.question import parse_question
+    from rulekit.cli.asked_value import parse_asked_value
     from rulekit.formats.corpora.opening import open_corpus
     from rulekit.tracker.tracker import build
 
-    question = None if why_not is None else parse_question(why_not)
+    asked = None if why_not is None else parse_asked_value(why_not)
     corpus = open_corpus(data)
     tracker = build(rules, ontology, settings, corpus.ontology)
     # The words are read even if no rule needs them now: one that is off may.
@@ -78,9 +78,7 @@ def command(
     try:
         turns = corpus_options.feed(input, slu).turns(found)[: None if turn is None else turn + 1]
         result = (
-            explain.why_not(tracker, turns, *question)
-            if question
-            else explain.explain(tracker, turns)
+            explain.why_not(tracker, turns, *asked) if asked else explain.explain(tracker, turns)
         )
     except RulekitError as problem:
         in_a_turn = problem.diagnostics[0].place.turn is not None

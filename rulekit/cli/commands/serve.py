@@ -68,10 +68,10 @@ def command(
     """Track a bot's dialogs over HTTP, while you edit the rules."""
     if not all(map(find_spec, _EXTRA)):
         raise missing_extra("rulekit serve", "serve")
-    from rulekit.service.edition import Recipe
+    from rulekit.service.loading import LoadOptions
     from rulekit.service.server import serve
 
-    recipe = Recipe(rules, ontology, settings, mapping, thresholds)
+    load_options = LoadOptions(rules, ontology, settings, mapping, thresholds)
     if store is None:
         store = f"./{Path(rules).stem}.dialogs.sqlite"
-    serve(recipe, host, port, workers, store, expiry, token)
+    serve(load_options, host, port, workers, store, expiry, token)

@@ -12,9 +12,9 @@ import typer
 from rulekit.cli import corpus_options, options
 from rulekit.cli.progress import over_dialogs
 from rulekit.cli.tables import print_table
-from rulekit.decide.cases import Case, cases_by_dialog
 from rulekit.decide.decisions import Action
-from rulekit.decide.precision import Outcome, check_precisions, outcomes, thresholds_for
+from rulekit.decide.precision import ActionCount, action_counts, check_precisions, thresholds_for
+from rulekit.decide.predictions import Prediction, predictions_by_dialog
 from rulekit.decide.thresholds import Thresholds
 from rulekit.formats.corpora.inputs import Input
 from rulekit.formats.corpora.opening import Corpus, open_corpus
@@ -52,14 +52,18 @@ def command(
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
 
-    def cases_in(corpus: Corpus) -> list[Case]:
-        dialogs = over_dialogs(cases_by_dialog(tracker, corpus, input), corpus)
+    def predictions_in(corpus: Corpus) -> list[Prediction]:
+        dialogs = over_dialogs(predictions_by_dialog(tracker, corpus, input), corpus)
         return list(chain.from_iterable(dialogs))
 
-    cases = {part: cases_in(corpus) for part, corpus in corpora.items()}
-    thresholds = thresholds_for(cases["data"], precision, question_precision)
-    results = {part: outcomes(some, thresholds) for part, some in cases.items()}
-    simulated = [part for part, some in cases.items() if any(case.simulated for case in some)]
+    predictions = {part: predictions_in(corpus) for part, corpus in corpora.items()}
+    thresholds = thresholds_for(predictions["data"], precision, question_precision)
+    results = {part: action_counts(some, thresholds) for part, some in predictions.items()}
+    simulated = [
+        part
+        for part, some in predictions.items()
+        if any(prediction.simulated for prediction in some)
+    ]
     if output:
         thresholds.save(output)
         print(f"wrote {output}", file=sys.stderr)
@@ -75,8 +79,10 @@ def command(
             print(f"{corpora[part].name} has simulated dialogs")
 
 
-def _rows(name: str, thresholds: Thresholds, results: Mapping[Action, Outcome]) -> list[list[str]]:
-    total = sum(outcome.decisions for outcome in results.values())
+def _rows(
+    name: str, thresholds: Thresholds, results: Mapping[Action, ActionCount]
+) -> list[list[str]]:
+    total = sum(count.decisions for count in results.values())
     return [
         [
             name,

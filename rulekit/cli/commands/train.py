@@ -16,7 +16,7 @@ from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers.kinds import LEARNERS, learner_of
-from rulekit.scorers.learner import Lesson, parse_options
+from rulekit.scorers.learner import TrainingRun, parse_options
 from rulekit.scorers.targets import examples
 from rulekit.tracker.tracker import Tracker, build
 
@@ -161,7 +161,7 @@ def command(
         with _within(Place(data)):
             train_examples = examples(dialogs, tracker, job.setup)
         with _progress(job.setup.name if for_ else job.kind) as progress:
-            lesson = Lesson(
+            run = TrainingRun(
                 setup=job.setup,
                 train=train_examples,
                 dev=dev_examples,
@@ -171,7 +171,7 @@ def command(
                 vectors=vectors,
                 progress=progress,
             )
-            models.append(model := train(job.kind, lesson, dialogs))
+            models.append(model := train(job.kind, run, dialogs))
         sizes = {"dialogs": len(model.dialogs), "turns": len(train_examples)}
         summary.append(
             {"folder": str(job.folder), "kind": job.kind, **sizes, "simulated": model.simulated}

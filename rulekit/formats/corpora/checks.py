@@ -1,4 +1,4 @@
-"""Refuses turns with impossible scores or past a limit, the same way for every reader."""
+"""Refuses turns with impossible scores or past a limit, the same way for every format."""
 
 import math
 from collections.abc import Callable, Iterable, Sized

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rulekit.diagnostics import Place
-from rulekit.formats.corpora.exchanges import Speech, dialog_of
+from rulekit.formats.corpora.exchanges import SpeakerTurn, dialog_of
 from rulekit.formats.corpora.multiwoz import UNKNOWN, act_of
 from rulekit.formats.plain.json_text import Scalar, as_typed, decode
 from rulekit.model.dialog import Dialog, Label
@@ -56,7 +56,7 @@ class OntologyShape(Struct):
     state: dict[str, dict[str, object]] = {}
 
 
-def _speech(turn: _Turn) -> Speech:
+def _speaker_turn(turn: _Turn) -> SpeakerTurn:
     acts = [
         act_of(act.intent, act.domain, act.slot, as_typed(act.value) or None)
         for listed in turn.dialogue_acts.values()
@@ -69,7 +69,7 @@ def _speech(turn: _Turn) -> Speech:
         if value not in UNKNOWN
     }
     label = Label(goal=goal) if turn.state else None
-    return Speech(turn.speaker == "user", turn.utterance, acts, label)
+    return SpeakerTurn(turn.speaker == "user", turn.utterance, acts, label)
 
 
 def read_dialogs(
@@ -78,7 +78,7 @@ def read_dialogs(
     """Dialogs from their JSON, each with its name."""
     for name, source in sources:
         place = Place(file, dialog=name)
-        yield dialog_of(decode(source, _Dialog, place).turns, _speech, place, labels, words)
+        yield dialog_of(decode(source, _Dialog, place).turns, _speaker_turn, place, labels, words)
 
 
 def ontology_of(shape: OntologyShape) -> Ontology:

@@ -10,8 +10,8 @@ import attrs
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Ontology
 
-Protocol = Literal["dstc2", "woz", "dstc5", "sgd", "multiwoz", "plain"]
-Reader = Callable[[Sequence[Any], bool, bool], Iterator[Dialog]]
+ProtocolName = Literal["dstc2", "woz", "dstc5", "sgd", "multiwoz", "plain"]
+DialogSource = Callable[[Sequence[Any], bool, bool], Iterator[Dialog]]
 """Gives the dialogs in some pieces, with or without labels and words. It must pickle."""
 
 
@@ -21,12 +21,12 @@ class Corpus:
 
     name: str
     path: Path
-    protocol: Protocol
+    protocol: ProtocolName
     """How its field usually scores it."""
     ontology: Ontology | None = attrs.field(repr=False)
     _pieces: Sequence[Any] = attrs.field(repr=False)
-    """What its reader takes one at a time: folders, offsets or dialogs yet to be decoded."""
-    _reader: Reader = attrs.field(repr=False)
+    """What its source takes one at a time: folders, offsets or dialogs yet to be decoded."""
+    _source: DialogSource = attrs.field(repr=False)
     _counted: bool = attrs.field(default=True, repr=False)
     """Each piece is one dialog."""
 
@@ -37,7 +37,7 @@ class Corpus:
 
     def dialogs(self, labels: bool = True, words: bool = True) -> Iterator[Dialog]:
         """The dialogs, one at a time. Leaving out labels or words makes reading faster."""
-        return self._reader(self._pieces, labels, words)
+        return self._source(self._pieces, labels, words)
 
     def parts(self, n: int) -> list["Corpus"]:
         """At most `n` corpora of like size that hold these dialogs in order. They pickle."""

@@ -133,8 +133,8 @@ def open_dialogs(path: Path) -> Corpus:
             starts.append((place.line or 1, offset))
     if not starts:
         raise error("no-dialogs", "it holds no dialogs", Place(str(path)))
-    reader = partial(_read_dialogs, path.resolve(), str(path))
-    return Corpus(path.stem, path, "plain", ontology, starts, reader)
+    source = partial(_read_dialogs, path.resolve(), str(path))
+    return Corpus(path.stem, path, "plain", ontology, starts, source)
 
 
 def _label_shape(label: Label) -> _Label:

@@ -17,7 +17,7 @@ DOMAIN = "domain"
 """The argument that keeps an act's domain where no slot of the act shows it."""
 
 
-class Speech(NamedTuple):
+class SpeakerTurn(NamedTuple):
     """What one speaker said."""
 
     by_user: bool
@@ -27,18 +27,22 @@ class Speech(NamedTuple):
 
 
 def dialog_of(
-    said: Iterable[T], speech_of: Callable[[T], Speech], place: Place, labels: bool, words: bool
+    said: Iterable[T],
+    speaker_turn_of: Callable[[T], SpeakerTurn],
+    place: Place,
+    labels: bool,
+    words: bool,
 ) -> Dialog:
     """A turn for each time that the user spoke, with what the system said just before."""
     turns: list[Turn] = []
     truths: list[Label | None] = []
-    system: list[Speech] = []
+    system: list[SpeakerTurn] = []
     try:
-        for speech in map(speech_of, said):
-            if not speech.by_user:
-                system.append(speech)
+        for speaker_turn in map(speaker_turn_of, said):
+            if not speaker_turn.by_user:
+                system.append(speaker_turn)
                 continue
-            acts, text = checked_acts(speech.acts), checked_text(speech.text)
+            acts, text = checked_acts(speaker_turn.acts), checked_text(speaker_turn.text)
             turn = Turn(
                 system=checked_acts(act for earlier in system for act in earlier.acts),
                 user=(Hypothesis(acts),),
@@ -46,7 +50,9 @@ def dialog_of(
                 system_words=checked_text(" ".join(s.text for s in system)) if words else "",
             )
             turns.append(turn)
-            truths.append(speech.label and attrs.evolve(speech.label, acts=acts, transcript=text))
+            truths.append(
+                speaker_turn.label and attrs.evolve(speaker_turn.label, acts=acts, transcript=text)
+            )
             system = []
     except RulekitError as problem:
         raise problem.within(attrs.evolve(place, turn=len(turns))) from None

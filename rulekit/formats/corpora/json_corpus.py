@@ -121,8 +121,8 @@ def open_json(path: Path, split: str | None) -> Corpus:
         return _convlab(path, name, sources, split)
     pieces = list(sources.items())
     if "log" in keys:
-        reader = partial(multiwoz.read_dialogs, file)
-        return Corpus(name, path, "multiwoz", _multiwoz_ontology(), pieces, reader)
+        source = partial(multiwoz.read_dialogs, file)
+        return Corpus(name, path, "multiwoz", _multiwoz_ontology(), pieces, source)
     if "dialogue" in keys:
         found = woz.ontology_file(path)
         ontology = read_ontology(found) if found else None

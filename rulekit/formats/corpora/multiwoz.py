@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rulekit.diagnostics import Place
 from rulekit.formats.corpora.checks import checked_act
-from rulekit.formats.corpora.exchanges import DOMAIN, Speech, dialog_of
+from rulekit.formats.corpora.exchanges import DOMAIN, SpeakerTurn, dialog_of
 from rulekit.formats.plain.json_text import Scalar, as_typed, decode
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
@@ -65,10 +65,10 @@ def _label(reply: _Turn | None) -> Label | None:
     return Label(goal=goal)
 
 
-def _speech(entry: tuple[int, tuple[_Turn, _Turn | None]]) -> Speech:
+def _speaker_turn(entry: tuple[int, tuple[_Turn, _Turn | None]]) -> SpeakerTurn:
     position, (turn, reply) = entry
     by_user = position % 2 == 0
-    return Speech(by_user, turn.text, list(_acts(turn)), _label(reply) if by_user else None)
+    return SpeakerTurn(by_user, turn.text, list(_acts(turn)), _label(reply) if by_user else None)
 
 
 def read_dialogs(
@@ -78,4 +78,4 @@ def read_dialogs(
     for name, source in sources:
         place = Place(file, dialog=name)
         log = decode(source, _Dialog, place).log
-        yield dialog_of(enumerate(zip_longest(log, log[1:])), _speech, place, labels, words)
+        yield dialog_of(enumerate(zip_longest(log, log[1:])), _speaker_turn, place, labels, words)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulekit import limits
 from rulekit.diagnostics import Place
 from rulekit.formats.corpora.checks import checked_act
-from rulekit.formats.corpora.exchanges import DOMAIN, Speech, dialog_of
+from rulekit.formats.corpora.exchanges import DOMAIN, SpeakerTurn, dialog_of
 from rulekit.formats.ontologies.slot_kinds import proposed_kind
 from rulekit.formats.plain.json_text import Scalar, as_typed, read_json
 from rulekit.model.act import Act, Argument
@@ -106,9 +106,9 @@ def _label(frames: list[_Frame]) -> Label | None:
     )
 
 
-def _speech(turn: _Turn) -> Speech:
+def _speaker_turn(turn: _Turn) -> SpeakerTurn:
     acts = [act for f in turn.frames for action in f.actions for act in _acts(f.service, action)]
-    return Speech(turn.speaker == "USER", turn.utterance, acts, _label(turn.frames))
+    return SpeakerTurn(turn.speaker == "USER", turn.utterance, acts, _label(turn.frames))
 
 
 def read_dialogs(files: Sequence[str], labels: bool, words: bool) -> Iterator[Dialog]:
@@ -116,7 +116,7 @@ def read_dialogs(files: Sequence[str], labels: bool, words: bool) -> Iterator[Di
     for file in files:
         for dialog in read_json(file, list[_Dialog], limits.DATA_FILE_BYTES):
             place = Place(file, dialog=dialog.dialogue_id)
-            yield dialog_of(dialog.turns, _speech, place, labels, words)
+            yield dialog_of(dialog.turns, _speaker_turn, place, labels, words)
 
 
 def _facts(services: list[Service]) -> dict[str, tuple[tuple[str, ...], ...]]:

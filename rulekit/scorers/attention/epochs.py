@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from rulekit.model.frozen import EMPTY
-from rulekit.scorers.learner import Lesson
+from rulekit.scorers.learner import TrainingRun
 
 Item = TypeVar("Item")
 Net = TypeVar("Net", bound=nn.Module)
@@ -58,7 +58,7 @@ class Training(Generic[Net, Item]):
         self,
         items: Sequence[Item],
         epochs: int,
-        lesson: Lesson,
+        run: TrainingRun,
         judge: Callable[[], float] | None = None,
     ) -> None:
         """Learn from the items. With a `judge` of the mean's held-out loss, stop early."""
@@ -71,7 +71,7 @@ class Training(Generic[Net, Item]):
                 note += f", loss {loss:.3f} on held-out turns"
                 if loss <= _NOISE * lowest:
                     best, best_epoch = copy.deepcopy(self.mean.state_dict()), epoch
-            lesson.progress(epoch / epochs, note)
+            run.progress(epoch / epochs, note)
             if judge and epoch - best_epoch >= _PATIENCE:
                 break
         if best:

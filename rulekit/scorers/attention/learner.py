@@ -9,7 +9,7 @@ from rulekit.diagnostics import error
 from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers import learner
 from rulekit.scorers.attention.batching import NetworkScorer
-from rulekit.scorers.learner import Learned, Lesson
+from rulekit.scorers.learner import TrainedNetwork, TrainingRun
 
 
 class Options(learner.Options, frozen=True, kw_only=True):
@@ -33,25 +33,25 @@ class Options(learner.Options, frozen=True, kw_only=True):
         return self.networks or (2 if self.preset == "default" and not self.encoder else 1)
 
 
-def train(lesson: Lesson, options: Options) -> Learned:
+def train(run: TrainingRun, options: Options) -> TrainedNetwork:
     """Learn from the turns that have words."""
-    worded = [example for example in lesson.train if example.turn.words]
+    worded = [example for example in run.train if example.turn.words]
     if not worded:
         hint = "an attention scorer reads words; --kind ngram reads acts too"
         raise error("no-words", "no labelled turn has the user's words", hint=hint)
-    lesson = attrs.evolve(lesson, train=worded, dev=[e for e in lesson.dev if e.turn.words])
+    run = attrs.evolve(run, train=worded, dev=[e for e in run.dev if e.turn.words])
     if options.preset == "paper":
         from rulekit.scorers.attention.paper import model
 
-        learned = model.train(lesson, options.epochs)
+        learned = model.train(run, options.epochs)
     else:
         from rulekit.scorers.attention.default import training
 
-        learned = training.train(lesson, options.epochs, options.encoder)
+        learned = training.train(run, options.epochs, options.encoder)
     return attrs.evolve(learned, description={"preset": options.preset, **learned.description})
 
 
-def load(learned: Learned, setup: ScorerSetup, options: Options) -> NetworkScorer[Any]:
+def load(learned: TrainedNetwork, setup: ScorerSetup, options: Options) -> NetworkScorer[Any]:
     """One network as a scorer."""
     # The rule file must ask for the paper's model, whose picks mean nothing without its gates.
     wanted, preset = setup.options.get("preset", "default"), learned.description["preset"]

@@ -15,7 +15,7 @@ from torch.nn import functional
 from rulekit.diagnostics import error
 from rulekit.model.scorer import ScorerSetup
 from rulekit.scorers import learner
-from rulekit.scorers.learner import Learned, Lesson
+from rulekit.scorers.learner import TrainedNetwork, TrainingRun
 from rulekit.scorers.ngram.features import Describer, Features, describer_of
 from rulekit.scorers.ngram.network import Network, batch_of, rows_of
 from rulekit.scorers.ngram.scorer import Description, NgramScorer
@@ -87,22 +87,22 @@ def _loss(logits: Tensor, marks: Tensor, describer: Describer) -> Tensor:
     return total / len(logits)
 
 
-def train(lesson: Lesson, options: Options) -> Learned:
-    """Learn from the lesson's examples, for a fixed number of passes."""
-    taught = {name for example in lesson.train for name in example.targets}
-    describer = describer_of(tuple(s for name, s in lesson.setup.slots.items() if name in taught))
+def train(run: TrainingRun, options: Options) -> TrainedNetwork:
+    """Learn from the run's examples, for a fixed number of passes."""
+    taught = {name for example in run.train for name in example.targets}
+    describer = describer_of(tuple(s for name, s in run.setup.slots.items() if name in taught))
     if not describer.slots:
         message = "no labelled slot lists its values, so there is nothing to choose from"
         raise error("no-labels", message, hint="list them in the ontology")
-    examples = _with_halves(lesson.train)
+    examples = _with_halves(run.train)
     turns = [describer.describe(example.turn) for example in examples]
     keys = _common(turns)
     turns = [turn._replace(keys=rows_of(turn.keys, keys)) for turn in turns]
-    marks = _marks(examples, describer).to(lesson.device)
+    marks = _marks(examples, describer).to(run.device)
     met = marks[0].any(0)
     value_rows = met.cumsum(0) * met
 
-    network = Network(len(keys), int(met.sum()), _WIDTH).to(lesson.device)
+    network = Network(len(keys), int(met.sum()), _WIDTH).to(run.device)
     steps = -(-len(turns) // _BATCH)
     epochs = options.epochs or max(_EPOCHS, _LEAST_STEPS // steps)
     groups: list[dict[str, Any]] = [
@@ -114,7 +114,7 @@ def train(lesson: Lesson, options: Options) -> Learned:
         },
     ]
     optimizer = torch.optim.AdamW(groups, _RATE, weight_decay=0.1, fused=True)
-    order, rng = list(range(len(turns))), random.Random(lesson.seed)
+    order, rng = list(range(len(turns))), random.Random(run.seed)
     for epoch in range(epochs):
         rng.shuffle(order)
         for step in range(steps):
@@ -123,18 +123,18 @@ def train(lesson: Lesson, options: Options) -> Learned:
                 group["lr"] = _RATE * min(10 * done, (1 - done) / 0.9)
             chosen = order[step::steps]
             logits = network(
-                batch_of([turns[n] for n in chosen], lesson.device), describer, value_rows
+                batch_of([turns[n] for n in chosen], run.device), describer, value_rows
             )
             optimizer.zero_grad()
             _loss(logits, marks[:, chosen], describer).backward()
             optimizer.step()
-        lesson.progress((epoch + 1) / epochs, f"epoch {epoch + 1} of {epochs}")
+        run.progress((epoch + 1) / epochs, f"epoch {epoch + 1} of {epochs}")
 
     values = [pair for pair, known in zip(describer.pairs, met.tolist(), strict=True) if known]
     description = Description(_WIDTH, [slot.name for slot in describer.slots], values)
-    return Learned(msgspec.to_builtins(description), {"keys": keys, **tensors_of(network)})
+    return TrainedNetwork(msgspec.to_builtins(description), {"keys": keys, **tensors_of(network)})
 
 
-def load(learned: Learned, setup: ScorerSetup, options: Options) -> NgramScorer:
+def load(learned: TrainedNetwork, setup: ScorerSetup, options: Options) -> NgramScorer:
     """One network as a scorer."""
     return NgramScorer(learned, setup, options.cutoff)

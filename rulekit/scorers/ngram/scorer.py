@@ -9,7 +9,7 @@ import torch
 
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
-from rulekit.scorers.learner import Learned, check_slots
+from rulekit.scorers.learner import TrainedNetwork, check_slots
 from rulekit.scorers.ngram.features import describer_of
 from rulekit.scorers.ngram.network import Network, batch_of, probabilities, rows_of
 from rulekit.scorers.torch_runs import one_thread, restore
@@ -31,7 +31,7 @@ class Description(msgspec.Struct):
 class NgramScorer:
     """Suggests every value that is at least as likely as the cutoff."""
 
-    def __init__(self, learned: Learned, setup: ScorerSetup, cutoff: float) -> None:
+    def __init__(self, learned: TrainedNetwork, setup: ScorerSetup, cutoff: float) -> None:
         description = msgspec.convert(learned.description, Description)
         known = description.slots
         check_slots(known, setup)

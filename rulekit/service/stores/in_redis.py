@@ -16,7 +16,7 @@ from redis.retry import Retry
 
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.plain.versions import check_version
-from rulekit.service.stores.records import PATIENCE, Entry, Head, StoreDown
+from rulekit.service.stores.records import PATIENCE, StoredDialog, StoreDown, StoredTurn
 
 FORMAT: Final = "rulekit-stored-dialog"
 VERSION: Final = 1
@@ -38,19 +38,19 @@ def _bad_url() -> RulekitError:
     return error("bad-option", "--store is not a valid Redis URL", hint=hint)
 
 
-def _head(dialog: str, fields: Sequence[Any]) -> Head | None:
+def _head(dialog: str, fields: Sequence[Any]) -> StoredDialog | None:
     if not any(fields):
         return None
     place = Place(dialog=dialog)
     format, version = ((field or b"").decode(errors="replace") for field in fields[:2])
     check_version(FORMAT, VERSION, format, version, place)
     revision, turns, size, state = fields[2:]
-    return Head(revision.decode(), int(turns), int(size), state)
+    return StoredDialog(revision.decode(), int(turns), int(size), state)
 
 
-def _entry(turn_id: str, stored: bytes) -> Entry:
+def _entry(turn_id: str, stored: bytes) -> StoredTurn:
     number, turn = stored.split(b" ", 1)
-    return Entry(turn_id, int(number), turn)
+    return StoredTurn(turn_id, int(number), turn)
 
 
 @contextmanager
@@ -104,12 +104,12 @@ class RedisStore:
         with _reaching():
             self._redis.set("rulekit:health", "", ex=1)
 
-    def read(self, dialog: str, turn_id: str = "") -> tuple[Head | None, Entry | None]:
+    def read(self, dialog: str, turn_id: str = "") -> tuple[StoredDialog | None, StoredTurn | None]:
         with _reaching():
             *fields, turn = self._redis.hmget(PREFIX + dialog, [*_FIELDS, _TURN + turn_id.encode()])
         return _head(dialog, fields), _entry(turn_id, turn) if turn else None
 
-    def history(self, dialog: str) -> tuple[Head | None, list[Entry]]:
+    def history(self, dialog: str) -> tuple[StoredDialog | None, list[StoredTurn]]:
         with _reaching():
             stored = self._redis.hgetall(PREFIX + dialog)
         head = _head(dialog, [stored.get(field) for field in _FIELDS])
@@ -120,7 +120,9 @@ class RedisStore:
         )
         return head, sorted(entries, key=lambda entry: entry.number)
 
-    def append(self, dialog: str, before: Head | None, entry: Entry, after: Head) -> bool:
+    def append(
+        self, dialog: str, before: StoredDialog | None, entry: StoredTurn, after: StoredDialog
+    ) -> bool:
         values = (FORMAT, VERSION, after.revision, after.turns, after.size, after.state)
         arguments: list[Any] = [
             before.revision if before else "",

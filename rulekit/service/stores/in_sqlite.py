@@ -11,7 +11,7 @@ from typing import Final
 
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.plain.versions import check_version
-from rulekit.service.stores.records import PATIENCE, Entry, Head, StoreDown
+from rulekit.service.stores.records import PATIENCE, StoredDialog, StoreDown, StoredTurn
 
 FORMAT: Final = "rulekit-store"
 VERSION: Final = 1
@@ -33,7 +33,7 @@ _SWEPT: Final = 500
 """Dialogs at a time, so that no turn waits long behind a sweep."""
 
 
-class _Line:
+class _SharedConnection:
     """A connection that threads take turns at, which is fairer than SQLite's own polling."""
 
     def __init__(self, path: Path, begin: str) -> None:
@@ -102,10 +102,10 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
 
 
-def _head(connection: sqlite3.Connection, dialog: str) -> Head | None:
+def _head(connection: sqlite3.Connection, dialog: str) -> StoredDialog | None:
     query = "SELECT revision, turns, size, state FROM dialogs WHERE id = ? AND expires > ?"
     row = connection.execute(query, (dialog, time.time())).fetchone()
-    return Head(*row) if row else None
+    return StoredDialog(*row) if row else None
 
 
 class SqliteStore:
@@ -113,7 +113,10 @@ class SqliteStore:
 
     def __init__(self, path: Path, expiry: int) -> None:
         self.name, self._path, self._expiry = str(path), path, expiry
-        self._reader, self._writer = _Line(path, "BEGIN"), _Line(path, "BEGIN IMMEDIATE")
+        self._reader, self._writer = (
+            _SharedConnection(path, "BEGIN"),
+            _SharedConnection(path, "BEGIN IMMEDIATE"),
+        )
 
     def prepare(self) -> None:
         try:
@@ -135,21 +138,23 @@ class SqliteStore:
         with self._writer.transaction() as connection:
             _head(connection, "")
 
-    def read(self, dialog: str, turn_id: str = "") -> tuple[Head | None, Entry | None]:
+    def read(self, dialog: str, turn_id: str = "") -> tuple[StoredDialog | None, StoredTurn | None]:
         query = "SELECT id, number, turn FROM turns WHERE dialog = ? AND id = ?"
         with self._reader.transaction() as connection:
             head = _head(connection, dialog)
             row = connection.execute(query, (dialog, turn_id)).fetchone()
-        return head, Entry(*row) if head and row else None
+        return head, StoredTurn(*row) if head and row else None
 
-    def history(self, dialog: str) -> tuple[Head | None, list[Entry]]:
+    def history(self, dialog: str) -> tuple[StoredDialog | None, list[StoredTurn]]:
         query = "SELECT id, number, turn FROM turns WHERE dialog = ? ORDER BY number"
         with self._reader.transaction() as connection:
             head = _head(connection, dialog)
             rows = connection.execute(query, (dialog,)).fetchall() if head else []
-        return head, [Entry(*row) for row in rows]
+        return head, [StoredTurn(*row) for row in rows]
 
-    def append(self, dialog: str, before: Head | None, entry: Entry, after: Head) -> bool:
+    def append(
+        self, dialog: str, before: StoredDialog | None, entry: StoredTurn, after: StoredDialog
+    ) -> bool:
         with self._writer.transaction() as connection:
             if _head(connection, dialog) != before:
                 return False

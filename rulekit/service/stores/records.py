@@ -13,7 +13,7 @@ class StoreDown(Exception):
 
 
 @attrs.frozen
-class Head:
+class StoredDialog:
     """A dialog as its last turn left it."""
 
     revision: str
@@ -25,7 +25,7 @@ class Head:
 
 
 @attrs.frozen
-class Entry:
+class StoredTurn:
     """One turn of a dialog."""
 
     id: str
@@ -49,13 +49,15 @@ class Store(Protocol):
     def check(self) -> None:
         """Make sure that it can be written now."""
 
-    def read(self, dialog: str, turn_id: str = "") -> tuple[Head | None, Entry | None]:
+    def read(self, dialog: str, turn_id: str = "") -> tuple[StoredDialog | None, StoredTurn | None]:
         """A dialog's head, and its turn of this id."""
 
-    def history(self, dialog: str) -> tuple[Head | None, list[Entry]]:
+    def history(self, dialog: str) -> tuple[StoredDialog | None, list[StoredTurn]]:
         """A dialog's head, and all its turns in order."""
 
-    def append(self, dialog: str, before: Head | None, entry: Entry, after: Head) -> bool:
+    def append(
+        self, dialog: str, before: StoredDialog | None, entry: StoredTurn, after: StoredDialog
+    ) -> bool:
         """Add a turn, unless the dialog's head is no longer `before`."""
 
     def delete(self, dialog: str) -> None:

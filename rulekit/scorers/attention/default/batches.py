@@ -11,7 +11,7 @@ from torch import Tensor
 
 from rulekit.model.ontology import DONTCARE
 from rulekit.scorers.attention.batching import padded
-from rulekit.scorers.attention.default.features import Features, Reader
+from rulekit.scorers.attention.default.features import Features, Featurizer
 from rulekit.scorers.words import words_of
 
 
@@ -29,7 +29,7 @@ def bags(lists: Sequence[Sequence[int]], device: str) -> Bags:
     return Bags(torch.from_numpy(rows).to(device), torch.from_numpy(starts).to(device))
 
 
-class Menu(NamedTuple):
+class Candidates(NamedTuple):
     """The slots and values to choose from."""
 
     slot_names: Bags
@@ -48,23 +48,23 @@ class Menu(NamedTuple):
         return zeros.index_add(1, self.slot_of, per_value)
 
 
-def menu_of(reader: Reader, device: str = "cpu") -> Menu:
-    """The reader's slots and values."""
+def candidates_of(featurizer: Featurizer, device: str = "cpu") -> Candidates:
+    """The featurizer's slots and values."""
 
     def names(texts: Iterable[str]) -> Bags:
-        return bags([[p for w in words_of(t) for p in reader.pieces(w)] for t in texts], device)
+        return bags([[p for w in words_of(t) for p in featurizer.pieces(w)] for t in texts], device)
 
-    rows = {name: row for row, name in enumerate(reader.vocabulary.slots, 1)}
+    rows = {name: row for row, name in enumerate(featurizer.vocabulary.slots, 1)}
     numbers: dict[str, int] = {}
-    name_of = [numbers.setdefault(value, len(numbers)) for _, value in reader.values]
-    return Menu(
-        names(slot.name for slot in reader.slots),
-        torch.tensor([rows.get(slot.name, 0) for slot in reader.slots], device=device),
-        torch.tensor([slot.many for slot in reader.slots], device=device),
+    name_of = [numbers.setdefault(value, len(numbers)) for _, value in featurizer.values]
+    return Candidates(
+        names(slot.name for slot in featurizer.slots),
+        torch.tensor([rows.get(slot.name, 0) for slot in featurizer.slots], device=device),
+        torch.tensor([slot.many for slot in featurizer.slots], device=device),
         names(numbers),
         torch.tensor(name_of, device=device),
-        torch.tensor([s for s, _ in reader.values], device=device),
-        torch.tensor([value == DONTCARE for _, value in reader.values], device=device),
+        torch.tensor([s for s, _ in featurizer.values], device=device),
+        torch.tensor([value == DONTCARE for _, value in featurizer.values], device=device),
     )
 
 
@@ -87,7 +87,7 @@ class Batch(NamedTuple):
 
 
 def batch_of(
-    turns: Sequence[Features], reader: Reader, dtype: torch.dtype, device: str = "cpu"
+    turns: Sequence[Features], featurizer: Featurizer, dtype: torch.dtype, device: str = "cpu"
 ) -> Batch:
     """These turns together."""
 
@@ -97,7 +97,7 @@ def batch_of(
     numbers = {"": 0}
     words = [np.array([numbers.setdefault(w, len(numbers)) for w in t.words]) for t in turns]
     return Batch(
-        bags([reader.pieces(word) for word in numbers], device),
+        bags([featurizer.pieces(word) for word in numbers], device),
         tensor(padded(words)),
         tensor(np.array([len(turn.words) for turn in turns])),
         tensor(padded([turn.word_features for turn in turns])),

@@ -96,7 +96,7 @@ class Features:
     mention_features: Floats
 
 
-class Reader:
+class Featurizer:
     """Makes features for the slots of one tracker, whose values it numbers in one row."""
 
     def __init__(self, vocabulary: Vocabulary, slots: Mapping[str, Slot]) -> None:

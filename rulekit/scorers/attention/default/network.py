@@ -13,7 +13,7 @@ from torch.nn.functional import normalize
 
 from rulekit.scorers.attention.bilstm import BiLSTM
 from rulekit.scorers.attention.default import features
-from rulekit.scorers.attention.default.batches import Batch, Menu
+from rulekit.scorers.attention.default.batches import Batch, Candidates
 
 ENCODED: Final = 3
 """A pretrained encoder gives this many widths: one for the word's vector, two for its state."""
@@ -31,16 +31,16 @@ _HIDDEN_CUES: Final = 0.15
 """A live system may not pass on its words."""
 
 
-class Choices(NamedTuple):
-    """A `Menu` as vectors."""
+class CandidateVectors(NamedTuple):
+    """A `Candidates` as vectors."""
 
-    menu: Menu
+    candidates: Candidates
     slots: Tensor
     hints: Tensor
     names: Tensor
 
 
-class Verdict(NamedTuple):
+class NetworkOutput(NamedTuple):
     """What the network makes of a batch."""
 
     odds: Tensor
@@ -96,11 +96,13 @@ class Network(nn.Module):
         self.mention_features = nn.Linear(features.MENTION_FEATURES + acts, width + 1)
         self.mention = nn.Sequential(nn.Linear(4 * width, width), nn.ReLU(), nn.Linear(width, 1))
 
-    def choices(self, menu: Menu) -> Choices:
+    def choices(self, candidates: Candidates) -> CandidateVectors:
         """The vectors of the slots and values, which no turn changes."""
-        slots = self.norm(self.pieces(*menu.slot_names) + self.slots(menu.slot_rows))
+        slots = self.norm(self.pieces(*candidates.slot_names) + self.slots(candidates.slot_rows))
         hints = self.hint_vectors(slots).view(-1, slots.shape[1])
-        return Choices(menu, slots, hints, normalize(self.pieces(*menu.value_names), dim=-1))
+        return CandidateVectors(
+            candidates, slots, hints, normalize(self.pieces(*candidates.value_names), dim=-1)
+        )
 
     def _words(self, batch: Batch) -> Tensor:
         rows, starts = batch.pieces
@@ -122,9 +124,9 @@ class Network(nn.Module):
         system: Tensor = self.acts(nn.functional.pad(batch.acts, (0, 1))) + cues
         return system
 
-    def forward(self, batch: Batch, choices: Choices) -> Verdict:
+    def forward(self, batch: Batch, choices: CandidateVectors) -> NetworkOutput:
         """The odds of every value in every turn."""
-        menu, slots, drop = choices.menu, choices.slots, self.dropout
+        candidates, slots, drop = choices.candidates, choices.slots, self.dropout
         words, system = self._words(batch), self._system(batch)
         known = 0
         if self.pretrained:
@@ -150,16 +152,21 @@ class Network(nn.Module):
         strongest = (views * ~padding[..., None, None]).amax(1)
         summary = torch.cat([attended, strongest, queries + system[:, None]], -1)
         summary = torch.relu(self.summary(drop(summary)))
-        value_gate, dontcare_gate = _odds(self.gates(summary))[:, menu.slot_of].unbind(-1)
+        value_gate, dontcare_gate = _odds(self.gates(summary))[:, candidates.slot_of].unbind(-1)
 
         cosines = normalize(words + self.meaning(states), dim=-1) @ choices.names.T
         nearness = (self.scale.exp().clamp(max=30) * (cosines - 0.5)).exp()
-        near = (attention.mT @ nearness)[:, menu.slot_of, menu.name_of]
-        shares = near / torch.where(menu.is_set, 1, menu.sums(near) + 1e-20)[:, menu.slot_of]
-        odds = torch.where(menu.is_dontcare, dontcare_gate, value_gate * shares)
+        near = (attention.mT @ nearness)[:, candidates.slot_of, candidates.name_of]
+        shares = (
+            near
+            / torch.where(candidates.is_set, 1, candidates.sums(near) + 1e-20)[
+                :, candidates.slot_of
+            ]
+        )
+        odds = torch.where(candidates.is_dontcare, dontcare_gate, value_gate * shares)
 
         turn, (value, first, last) = batch.mention_turns, batch.mentions.T
-        slot = menu.slot_of[value]
+        slot = candidates.slot_of[value]
         around = torch.cat(
             [views[turn, first, slot], views[turn, last, slot], summary[turn, slot]], 1
         )
@@ -167,10 +174,10 @@ class Network(nn.Module):
         logits = self.mention(torch.cat([drop(around), described[:, 1:].relu()], 1))
         mention_odds = _odds(logits[:, 0] + 3 * described[:, 0])
         odds = odds.index_put((turn, value), mention_odds, accumulate=True)
-        return Verdict(odds, mention_odds, attention.mT, cosines, nearness)
+        return NetworkOutput(odds, mention_odds, attention.mT, cosines, nearness)
 
 
-def probabilities(odds: Tensor, menu: Menu) -> Tensor:
+def probabilities(odds: Tensor, candidates: Candidates) -> Tensor:
     """The values of a slot share their mass with "none", while a set's members stand alone."""
-    rivals = menu.sums(odds)[:, menu.slot_of]
-    return odds / (1 + torch.where(menu.is_set[menu.slot_of], odds, rivals))
+    rivals = candidates.sums(odds)[:, candidates.slot_of]
+    return odds / (1 + torch.where(candidates.is_set[candidates.slot_of], odds, rivals))

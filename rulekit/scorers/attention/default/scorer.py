@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from rulekit.model.scorer import ScorerSetup
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.scorers.attention import batching
-from rulekit.scorers.attention.default.batches import batch_of, menu_of
+from rulekit.scorers.attention.default.batches import batch_of, candidates_of
 from rulekit.scorers.attention.default.description import TOKEN_TABLE, Description
-from rulekit.scorers.attention.default.features import Features, Reader
+from rulekit.scorers.attention.default.features import Features, Featurizer
 from rulekit.scorers.attention.default.network import ENCODED, Network, probabilities
-from rulekit.scorers.learner import Learned, check_slots
+from rulekit.scorers.learner import TrainedNetwork, check_slots
 from rulekit.scorers.torch_runs import restore
 
 _SYSTEM: Final = "(system)"
@@ -37,29 +37,31 @@ def _network(description: Description, tensors: dict[str, NDArray[np.generic]]) 
 class DefaultScorer(batching.NetworkScorer[Features]):
     """Suggests every value that is at least as likely as the cutoff."""
 
-    def __init__(self, learned: Learned, setup: ScorerSetup, cutoff: float) -> None:
+    def __init__(self, learned: TrainedNetwork, setup: ScorerSetup, cutoff: float) -> None:
         description = msgspec.convert(learned.description, Description)
         known = description.vocabulary.slots
         slots = {name: slot for name, slot in setup.slots.items() if name in known}
         check_slots(known, setup)
         self._cutoff, self._temperature = cutoff, description.temperature
-        self._reader = Reader(description.vocabulary, slots)
+        self._featurizer = Featurizer(description.vocabulary, slots)
         self._network = _network(description, dict(learned.tensors))
-        self._choices = self._network.choices(menu_of(self._reader))
-        self._name_of = self._choices.menu.name_of.tolist()
+        self._choices = self._network.choices(candidates_of(self._featurizer))
+        self._name_of = self._choices.candidates.name_of.tolist()
 
     def value_vectors(self) -> dict[tuple[str, str], NDArray[np.float64]]:
         """By slot and value, each of length 1."""
         names = self._choices.names.numpy()
-        return {key: names[self._name_of[v]] for key, v in self._reader.numbers.items()}
+        return {key: names[self._name_of[v]] for key, v in self._featurizer.numbers.items()}
 
     def _read(self, turn: Turn) -> Features:
-        return self._reader.read(turn)
+        return self._featurizer.read(turn)
 
     def _picks(self, turns: Sequence[Features]) -> Iterator[list[Suggestion]]:
-        verdict = self._network(batch_of(turns, self._reader, torch.float64), self._choices)
-        chances = probabilities(verdict.odds ** (1 / self._temperature), self._choices.menu).numpy()
-        odds, mention_odds, attention, cosines, nearness = (part.numpy() for part in verdict)
+        output = self._network(batch_of(turns, self._featurizer, torch.float64), self._choices)
+        chances = probabilities(
+            output.odds ** (1 / self._temperature), self._choices.candidates
+        ).numpy()
+        odds, mention_odds, attention, cosines, nearness = (part.numpy() for part in output)
         ends = np.cumsum([len(turn.mentions) for turn in turns])
         for row, turn in enumerate(turns):
             words, places = [_SYSTEM, *turn.words[1:]], len(turn.words)
@@ -67,7 +69,7 @@ class DefaultScorer(batching.NetworkScorer[Features]):
             mentions = list(zip(turn.mentions.tolist(), own_odds.tolist(), strict=True))
             picks = []
             for v in np.flatnonzero(chances[row] >= self._cutoff).tolist():
-                (s, value), name = self._reader.values[v], self._name_of[v]
+                (s, value), name = self._featurizer.values[v], self._name_of[v]
                 # Each word is shown with the share of the value's odds that came from it.
                 weights = np.zeros(places)
                 for (mentioned, first, last), part in mentions:
@@ -78,7 +80,7 @@ class DefaultScorer(batching.NetworkScorer[Features]):
                 similarity = round(float(weights @ cosines[row, :places, name]), batching.DECIMALS)
                 picks.append(
                     Suggestion(
-                        self._reader.slots[s].name,
+                        self._featurizer.slots[s].name,
                         value,
                         round(float(chances[row, v]), batching.DECIMALS),
                         {"entropy": batching.entropy(weights), "similarity": similarity},

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from rulekit.scorers.attention.default.batches import Menu, batch_of, menu_of
+from rulekit.scorers.attention.default.batches import Candidates, batch_of, candidates_of
 from rulekit.scorers.attention.default.description import TOKEN_TABLE, Description
-from rulekit.scorers.attention.default.features import Features, Reader, vocabulary_of
+from rulekit.scorers.attention.default.features import Features, Featurizer, vocabulary_of
 from rulekit.scorers.attention.default.network import ENCODED, Network
 from rulekit.scorers.attention.epochs import Training
-from rulekit.scorers.learner import Learned, Lesson
+from rulekit.scorers.learner import TrainedNetwork, TrainingRun
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import tensors_of
 
@@ -31,58 +31,60 @@ class _Item(NamedTuple):
     held: list[int]
 
 
-def _item(example: Example, reader: Reader) -> _Item:
+def _item(example: Example, featurizer: Featurizer) -> _Item:
     targets = example.targets.items()
-    said = [reader.numbers.get((slot, value)) for slot, t in targets for value in t.said]
-    held = [reader.numbers.get((slot, value)) for slot, t in targets for value in t.held]
+    said = [featurizer.numbers.get((slot, value)) for slot, t in targets for value in t.said]
+    held = [featurizer.numbers.get((slot, value)) for slot, t in targets for value in t.held]
     return _Item(
-        reader.read(example.turn),
-        [slot.name in example.targets for slot in reader.slots],
+        featurizer.read(example.turn),
+        [slot.name in example.targets for slot in featurizer.slots],
         [number for number in said if number is not None],
         [number for number in held if number is not None],
     )
 
 
-def _loss(odds: Tensor, items: Sequence[_Item], menu: Menu) -> Tensor:
+def _loss(odds: Tensor, items: Sequence[_Item], candidates: Candidates) -> Tensor:
     """The log loss, where a value that is held already is as right as "none"."""
     marks = np.zeros((2, *odds.shape), np.float32)
     for row, item in enumerate(items):
         marks[0, row, item.said] = marks[1, row, item.held] = 1
     said, held = torch.from_numpy(marks).to(odds)
     labelled = torch.tensor([item.labelled for item in items], device=odds.device)
-    right = torch.where(menu.sums(said) > 0, menu.sums(odds * said), 1 + menu.sums(odds * held))
-    one_of = menu.sums(odds).log1p() - (right + 1e-20).log()
-    members = menu.sums((odds.log1p() - said * (odds + 1e-20).log()) * (1 - held))
-    return (torch.where(menu.is_set, members, one_of) * labelled).sum()
+    right = torch.where(
+        candidates.sums(said) > 0, candidates.sums(odds * said), 1 + candidates.sums(odds * held)
+    )
+    one_of = candidates.sums(odds).log1p() - (right + 1e-20).log()
+    members = candidates.sums((odds.log1p() - said * (odds + 1e-20).log()) * (1 - held))
+    return (torch.where(candidates.is_set, members, one_of) * labelled).sum()
 
 
-def train(lesson: Lesson, epochs: int | None, encoder: str | None) -> Learned:
-    """Learn from the lesson's examples, with the pretrained encoder of this name if any."""
+def train(run: TrainingRun, epochs: int | None, encoder: str | None) -> TrainedNetwork:
+    """Learn from the run's examples, with the pretrained encoder of this name if any."""
     pretrained = None
     if encoder:
         from rulekit.scorers.attention.default.pretrained import fetched
 
         pretrained = fetched(encoder, ENCODED * _WIDTH)
-    taught = {name for example in lesson.train for name in example.targets}
-    slots = {name: slot for name, slot in lesson.setup.slots.items() if name in taught}
-    vocabulary = vocabulary_of([example.turn for example in lesson.train], slots)
-    reader = Reader(vocabulary, slots)
-    menu = menu_of(reader, lesson.device)
-    epochs = epochs or min(max(75_000 // len(lesson.train), 8), 12 if encoder else 40)
-    split = lesson.with_dev()
-    items, dev = ([_item(e, reader) for e in part] for part in (split.train, split.dev))
-    last = round(_LAST * epochs) if dev and not lesson.dev else 0
+    taught = {name for example in run.train for name in example.targets}
+    slots = {name: slot for name, slot in run.setup.slots.items() if name in taught}
+    vocabulary = vocabulary_of([example.turn for example in run.train], slots)
+    featurizer = Featurizer(vocabulary, slots)
+    candidates = candidates_of(featurizer, run.device)
+    epochs = epochs or min(max(75_000 // len(run.train), 8), 12 if encoder else 40)
+    split = run.with_dev()
+    items, dev = ([_item(e, featurizer) for e in part] for part in (split.train, split.dev))
+    last = round(_LAST * epochs) if dev and not run.dev else 0
 
     def odds_of(network: Network, items: Sequence[_Item]) -> Tensor:
-        batch = batch_of([item.features for item in items], reader, torch.float32, lesson.device)
-        odds: Tensor = network(batch, network.choices(menu)).odds
+        batch = batch_of([item.features for item in items], featurizer, torch.float32, run.device)
+        odds: Tensor = network(batch, network.choices(candidates)).odds
         return odds
 
     training: Training[Network, _Item] = Training(
-        Network(vocabulary, _WIDTH, pretrained).to(lesson.device),
-        lambda network, items: _loss(odds_of(network, items), items, menu),
+        Network(vocabulary, _WIDTH, pretrained).to(run.device),
+        lambda network, items: _loss(odds_of(network, items), items, candidates),
         lambda item: len(item.features.words),
-        lesson.seed,
+        run.seed,
         _RATES,
     )
     dev_batches = training.batches(dev)
@@ -95,18 +97,20 @@ def train(lesson: Lesson, epochs: int | None, encoder: str | None) -> Learned:
         losses = np.zeros(len(_TEMPERATURES))
         for batch in dev_batches:
             odds = odds_of(training.mean, batch)
-            losses += [_loss(odds ** (1 / t), batch, menu).item() for t in _TEMPERATURES]
+            losses += [_loss(odds ** (1 / t), batch, candidates).item() for t in _TEMPERATURES]
         return losses.min() / max(len(dev), 1), _TEMPERATURES[losses.argmin()]
 
     judge = (lambda: calibrated()[0]) if dev else None
-    training.run(items, epochs - last, lesson.part(0, 1 - last / epochs), judge)
+    training.run(items, epochs - last, run.part(0, 1 - last / epochs), judge)
     temperature = calibrated()[1]
     training.run(
-        items + dev, last, lesson.part(1 - last / epochs, 1, "then with the held-out turns too, ")
+        items + dev, last, run.part(1 - last / epochs, 1, "then with the held-out turns too, ")
     )
 
     tensors = tensors_of(training.mean)
     if pretrained:
         tensors[TOKEN_TABLE] = pretrained.table()
     bert = pretrained.described if pretrained else None
-    return Learned(msgspec.to_builtins(Description(_WIDTH, vocabulary, temperature, bert)), tensors)
+    return TrainedNetwork(
+        msgspec.to_builtins(Description(_WIDTH, vocabulary, temperature, bert)), tensors
+    )

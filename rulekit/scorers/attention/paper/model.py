@@ -20,7 +20,7 @@ from rulekit.scorers.attention.bilstm import BiLSTM
 from rulekit.scorers.attention.epochs import Training
 from rulekit.scorers.attention.paper import word2vec
 from rulekit.scorers.attention.paper.terms import kept_words, name_terms, term
-from rulekit.scorers.learner import Learned, Lesson, check_slots
+from rulekit.scorers.learner import TrainedNetwork, TrainingRun, check_slots
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import restore, tensors_of
 from rulekit.scorers.values import values_of
@@ -57,7 +57,7 @@ def _hints(slots: Sequence[Slot]) -> Mapping[str, NDArray[np.float32]]:
     return dict(hints)
 
 
-class _Reader:
+class _Embedder:
     """Gives the vectors of words and of values."""
 
     def __init__(self, vectors: word2vec.Vectors, slots: Sequence[Slot]) -> None:
@@ -110,13 +110,13 @@ class _Item(NamedTuple):
     """For each slot, the labelled value's vector, or zeros."""
 
 
-def _items(examples: Iterable[Example], reader: _Reader) -> Iterator[_Item]:
+def _items(examples: Iterable[Example], embedder: _Embedder) -> Iterator[_Item]:
     for example in examples:
-        wanted = np.zeros((len(reader.slots), reader.size))
-        for row, slot in zip(wanted, reader.slots, strict=True):
+        wanted = np.zeros((len(embedder.slots), embedder.size))
+        for row, slot in zip(wanted, embedder.slots, strict=True):
             if (target := example.targets.get(slot.name)) and target.said:
-                row[:] = reader.value(min(target.said))  # The paper has one value per slot.
-        if wanted.any() and (sentence := reader.read(example.turn)).words:
+                row[:] = embedder.value(min(target.said))  # The paper has one value per slot.
+        if wanted.any() and (sentence := embedder.read(example.turn)).words:
             yield _Item(sentence, wanted)
 
 
@@ -128,55 +128,55 @@ def _loss(network: _Network, items: Sequence[_Item]) -> Tensor:
     return distance
 
 
-def _word_vectors(lesson: Lesson, slots: Sequence[Slot]) -> word2vec.Vectors:
-    if lesson.vectors:
-        return word2vec.read(lesson.vectors)
-    texts = [text for e in lesson.train for text in (e.turn.system_words, _likeliest(e.turn))]
-    for path in lesson.texts:
+def _word_vectors(run: TrainingRun, slots: Sequence[Slot]) -> word2vec.Vectors:
+    if run.vectors:
+        return word2vec.read(run.vectors)
+    texts = [text for e in run.train for text in (e.turn.system_words, _likeliest(e.turn))]
+    for path in run.texts:
         texts += read_text(path, limits.DATA_FILE_BYTES).splitlines()
     hints = _hints(slots)
     sentences = [list(map(term, kept_words(text, hints))) for text in dict.fromkeys(texts)]
     sentences += ([word] for word in hints)
     return word2vec.learn(
-        sentences, lambda done: lesson.progress(done / 2, f"word vectors, {done:.0%}")
+        sentences, lambda done: run.progress(done / 2, f"word vectors, {done:.0%}")
     )
 
 
-def train(lesson: Lesson, epochs: int | None) -> Learned:
+def train(run: TrainingRun, epochs: int | None) -> TrainedNetwork:
     """Learn word vectors, and then where to attend."""
-    slots = [lesson.setup.slots[name] for name in lesson.setup.ontology.slots]
-    vectors = _word_vectors(lesson, slots)
-    reader = _Reader(vectors, slots)
-    lesson = lesson.with_dev().part(0.5, 1)
-    items, dev = (list(_items(part, reader)) for part in (lesson.train, lesson.dev))
-    network = _Network(reader.size, len(slots), _WIDTH).to(lesson.device)
-    training = Training(network, _loss, lambda item: len(item.sentence.words), lesson.seed)
+    slots = [run.setup.slots[name] for name in run.setup.ontology.slots]
+    vectors = _word_vectors(run, slots)
+    embedder = _Embedder(vectors, slots)
+    run = run.with_dev().part(0.5, 1)
+    items, dev = (list(_items(part, embedder)) for part in (run.train, run.dev))
+    network = _Network(embedder.size, len(slots), _WIDTH).to(run.device)
+    training = Training(network, _loss, lambda item: len(item.sentence.words), run.seed)
     dev_batches = training.batches(dev)
 
     def judge() -> float:
         return sum(_loss(training.mean, batch).item() for batch in dev_batches) / len(dev)
 
-    training.run(items, epochs or _EPOCHS, lesson, judge if dev else None)
+    training.run(items, epochs or _EPOCHS, run, judge if dev else None)
     description = _Description(_WIDTH, [slot.name for slot in slots], vectors.terms)
     tensors = {**tensors_of(training.mean), "vectors": vectors.table}
-    return Learned(msgspec.to_builtins(description), tensors)
+    return TrainedNetwork(msgspec.to_builtins(description), tensors)
 
 
 class PaperScorer(batching.NetworkScorer[_Sentence]):
     """Always picks one value for each slot. Rules tell by its reports whether to believe it."""
 
-    def __init__(self, learned: Learned, setup: ScorerSetup) -> None:
+    def __init__(self, learned: TrainedNetwork, setup: ScorerSetup) -> None:
         description = msgspec.convert(learned.description, _Description)
         check_slots(description.slots, setup)
         tensors = dict(learned.tensors)
         vectors = word2vec.Vectors(description.terms, tensors.pop("vectors").astype(np.float32))
         slots = [setup.slots.get(name) or Slot(name, dontcare=False) for name in description.slots]
-        self._reader = reader = _Reader(vectors, slots)
-        network = _Network(reader.size, len(slots), description.width)
+        self._embedder = embedder = _Embedder(vectors, slots)
+        network = _Network(embedder.size, len(slots), description.width)
         restore(network, tensors)
         self._network = batching.for_scoring(network)
         self._choices = [
-            (s, slot.name, values, np.stack([reader.value(value) for value in values]))
+            (s, slot.name, values, np.stack([embedder.value(value) for value in values]))
             for s, slot in enumerate(slots)
             if (values := values_of(slot))
         ]
@@ -190,7 +190,7 @@ class PaperScorer(batching.NetworkScorer[_Sentence]):
         }
 
     def _read(self, turn: Turn) -> _Sentence:
-        return self._reader.read(turn)
+        return self._embedder.read(turn)
 
     def _picks(self, turns: Sequence[_Sentence]) -> Iterator[list[Suggestion]]:
         attention, sums = (part.numpy() for part in self._network(turns))

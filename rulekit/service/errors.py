@@ -23,7 +23,7 @@ class Refused(msgspec.Struct):
     error: Problem
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """Ends a request."""
 
     def __init__(
@@ -49,9 +49,9 @@ def json_response(
     return Response(msgspec.json.encode(body), status, headers, "application/json")
 
 
-def refusal_of(problem: RulekitError, field: str | None, status: int = 422) -> Refusal:
-    """The refusal for an error that this field of the request caused."""
+def request_error(problem: RulekitError, field: str | None, status: int = 422) -> RequestError:
+    """Blames an error on this field of the request."""
     first = problem.diagnostics[0]
     # An error may quote the input, and an escape in it may spell text that UTF-8 cannot hold.
     message = first.message.encode(errors="backslashreplace").decode()
-    return Refusal(status, first.code, message, field, first.hint)
+    return RequestError(status, first.code, message, field, first.hint)

@@ -9,7 +9,7 @@ from typing import Final
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from rulekit.service.refusals import Refusal
+from rulekit.service.errors import RequestError
 
 PAGE_FILES: Final = "/docs/files"
 OPEN_PATHS: Final = frozenset({"/health", "/ping", "/docs", "/openapi.json"})
@@ -27,19 +27,19 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def _from_elsewhere(headers: dict[bytes, bytes]) -> Refusal | None:
+def _from_elsewhere(headers: dict[bytes, bytes]) -> RequestError | None:
     """A web page can make a browser call loopback, from its own origin or by a rebound name."""
     host = headers.get(b"host", b"localhost")
     hint = "to serve other hosts or web pages, start with a token"
     named = _HOST.fullmatch(host.decode("latin-1"))
     if not named or not is_loopback(named[1] or named[2] or ""):
-        return Refusal(403, "forbidden", "the Host header must name loopback", "Host", hint)
+        return RequestError(403, "forbidden", "the Host header must name loopback", "Host", hint)
     if headers.get(b"origin") not in (None, b"http://" + host):
-        return Refusal(403, "forbidden", "another site's pages may not ask", "Origin", hint)
+        return RequestError(403, "forbidden", "another site's pages may not ask", "Origin", hint)
     return None
 
 
-class Guard:
+class AccessCheck:
     """Middleware. It tells the routes whether the client is trusted, in `scope["trusted"]`."""
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
@@ -48,18 +48,18 @@ class Guard:
         self._digest = sha256(token.encode()).digest() if token else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        if refusal is None:
+        failure = self._refusal(scope) if scope["type"] == "http" else None
+        if failure is None:
             await self._app(scope, receive, send)
         else:
-            challenge = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None
-            await refusal.response(challenge)(scope, receive, send)
+            challenge = {"WWW-Authenticate": "Bearer"} if failure.status == 401 else None
+            await failure.response(challenge)(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> Refusal | None:
+    def _refusal(self, scope: Scope) -> RequestError | None:
         headers, path = dict(scope["headers"]), scope["path"]
         if self._digest is None:
-            if refusal := _from_elsewhere(headers):
-                return refusal
+            if failure := _from_elsewhere(headers):
+                return failure
             scope["trusted"] = True
         else:
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
@@ -68,8 +68,8 @@ class Guard:
             if not (scope["trusted"] or path in OPEN_PATHS or path.startswith(f"{PAGE_FILES}/")):
                 hint = "send the header Authorization: Bearer TOKEN"
                 message = "the token is wrong" if given else "this route needs the token"
-                return Refusal(401, "unauthorized", message, "Authorization", hint)
+                return RequestError(401, "unauthorized", message, "Authorization", hint)
         # Routes see the path decoded, where the dialog `a/turns` would pass for the turns of `a`.
         if b"%2f" in scope["raw_path"].lower():
-            return Refusal(422, "bad-id", "an id cannot hold a slash", "dialog")
+            return RequestError(422, "bad-id", "an id cannot hold a slash", "dialog")
         return None

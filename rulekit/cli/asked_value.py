@@ -8,7 +8,7 @@ from rulekit.diagnostics import error
 _IN_A_TRACK = re.compile(r"([^\s(=]+)\s*\((.*=.*)\)", re.DOTALL)
 
 
-class Question(NamedTuple):
+class AskedValue(NamedTuple):
     """In the order of `why_not`'s arguments."""
 
     slot: str
@@ -16,7 +16,7 @@ class Question(NamedTuple):
     track: str | None
 
 
-def parse_question(text: str) -> Question:
+def parse_asked_value(text: str) -> AskedValue:
     """`food=thai` or `offered(food = "north american")`. Shells eat quotes, so none is needed."""
     named = _IN_A_TRACK.fullmatch(text.strip())
     track, pair = named.groups() if named else (None, text)
@@ -24,7 +24,7 @@ def parse_question(text: str) -> Question:
     if not slot or not value:
         hint = "write SLOT=VALUE, as in food=thai"
         raise error("bad-option", f"'{text}' does not name a slot and a value", hint=hint)
-    return Question(slot, value, track)
+    return AskedValue(slot, value, track)
 
 
 def _unquoted(text: str) -> str:

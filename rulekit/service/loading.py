@@ -14,8 +14,8 @@ from rulekit.tracker.tracker import Tracker, build
 
 
 @attrs.frozen
-class Edition:
-    """One request is served by one edition from start to end."""
+class LoadedTracker:
+    """A tracker, its adapter and its thresholds. One serves a request from start to end."""
 
     tracker: Tracker
     adapter: Adapter
@@ -38,7 +38,7 @@ class Edition:
 
 
 @attrs.frozen
-class Recipe:
+class LoadOptions:
     """What the command line asks to be loaded."""
 
     rules: str
@@ -47,20 +47,20 @@ class Recipe:
     mapping: Path | None
     thresholds: Path | None
 
-    def load(self) -> Edition:
-        """The edition of the files as they now stand."""
+    def load(self) -> LoadedTracker:
+        """Load the files as they now stand."""
         tracker = build(self.rules, self.ontology, self.settings)
         thresholds = Thresholds()
         if self.thresholds:
             thresholds = Thresholds.load(self.thresholds)
             decide(tracker.start(), thresholds)  # Refuses thresholds for a slot that is not there.
-        edition = Edition(tracker, Adapter(self.mapping, tracker), thresholds)
-        edition.load_scorers()
-        return edition
+        loaded = LoadedTracker(tracker, Adapter(self.mapping, tracker), thresholds)
+        loaded.load_scorers()
+        return loaded
 
-    def files(self, edition: Edition) -> Iterator[Path]:
-        """The files that this edition was read from, and a few names that may be no files."""
-        program = edition.tracker.program
+    def files(self, loaded: LoadedTracker) -> Iterator[Path]:
+        """The files that `loaded` was read from, and a few names that may be no files."""
+        program = loaded.tracker.program
         for source in program.sources:
             # Both, since a link may be pointed elsewhere while its old target stays as it was.
             yield from filter(None, [source.path, Path(source.name)])

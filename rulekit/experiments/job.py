@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import attrs
 
 from rulekit.evaluation.feed import Feed, Parses
-from rulekit.evaluation.notices import Found, notices_in
+from rulekit.evaluation.mismatches import mismatches_in
+from rulekit.evaluation.notices import DialogNotices, notices_in
 from rulekit.evaluation.protocols import Protocol
 from rulekit.evaluation.scores import Tally, tally
-from rulekit.evaluation.slips import slips_in
 from rulekit.experiments import fingerprints
-from rulekit.experiments.changes import Side, changes_between
+from rulekit.experiments.changes import TrackedDialog, changes_between
 from rulekit.experiments.idle_rules import IdleRules
 from rulekit.experiments.results import Change
 from rulekit.formats.corpora.inputs import Input
@@ -22,29 +22,29 @@ from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker
 
 
-class Entrant(NamedTuple):
-    """A variant, as the trial needs it."""
+class JobVariant(NamedTuple):
+    """A variant, as the job needs it."""
 
     base: int
-    """Which of the trial's trackers it varies."""
+    """Which of the job's trackers it varies."""
     settings: Settings
     input: Input
     compared_with: int | None
-    """The entrant beside which its changes are listed."""
+    """The variant beside which its changes are listed."""
 
 
-class Outcome(NamedTuple):
+class VariantResult(NamedTuple):
     """How one variant did on one dialog."""
 
     tally: Tally
     sizes: list[int]
-    notices: Found
+    notices: DialogNotices
 
 
-class Tried(NamedTuple):
-    """How all of them did."""
+class DialogResults(NamedTuple):
+    """How every variant did on one dialog."""
 
-    outcomes: list[Outcome]
+    outcomes: list[VariantResult]
     changes: Mapping[int, list[Change]]
     turns: int
     simulated: bool
@@ -58,48 +58,48 @@ def _size(state: State) -> int:
 
 
 @attrs.frozen
-class Trial:
+class ExperimentJob:
     """The job of an experiment on one dataset. A worker compiles each base once."""
 
     bases: Sequence[tuple[Tracker, Protocol]]
-    entrants: Sequence[Entrant]
+    variants: Sequence[JobVariant]
     slu: Parses | None
     labels: bool = True
 
     @cached_property
     def trackers(self) -> list[Tracker]:
-        """One for each entrant."""
-        return [self.bases[one.base][0].variant(one.settings) for one in self.entrants]
+        """One for each variant."""
+        return [self.bases[one.base][0].variant(one.settings) for one in self.variants]
 
     @cached_property
     def words(self) -> bool:
-        """Whether any entrant reads them."""
+        """Whether any variant reads them."""
         return any(tracker.reads_words for tracker in self.trackers)
 
     @cached_property
     def feeds(self) -> dict[Input, Feed]:
-        """For each input that an entrant has."""
-        inputs = dict.fromkeys(one.input for one in self.entrants)
+        """For each input that a variant has."""
+        inputs = dict.fromkeys(one.input for one in self.variants)
         return {input: Feed(input, self.slu if input == Input.acts else None) for input in inputs}
 
     @cached_property
     def _idle_rules(self) -> dict[tuple[int, Input], IdleRules]:
         disabled: dict[tuple[int, Input], list[frozenset[str]]] = {}
-        for one, tracker in zip(self.entrants, self.trackers, strict=True):
+        for one, tracker in zip(self.variants, self.trackers, strict=True):
             disabled.setdefault((one.base, one.input), []).append(tracker.disabled)
         return {
             key: IdleRules(self.bases[key[0]][0], first.union(*rest) - first.intersection(*rest))
             for key, (first, *rest) in disabled.items()
         }
 
-    def __call__(self, dialog: Dialog) -> Tried:
+    def __call__(self, dialog: Dialog) -> DialogResults:
         fed = {input: feed.turns(dialog) for input, feed in self.feeds.items()}
         idle = {key: rules.among(fed[key[1]]) for key, rules in self._idle_rules.items()}
-        slips = [slips_in(dialog, protocol, base) for base, protocol in self.bases]
+        mismatches = [mismatches_in(dialog, protocol, base) for base, protocol in self.bases]
         truths: dict[int, Sequence[Any]] = {}
-        done: dict[Hashable, tuple[Side, Outcome]] = {}
+        done: dict[Hashable, tuple[TrackedDialog, VariantResult]] = {}
         played = []
-        for one, tracker in zip(self.entrants, self.trackers, strict=True):
+        for one, tracker in zip(self.variants, self.trackers, strict=True):
             off = tracker.disabled - idle[one.base, one.input]
             if (key := (one.base, one.input, tracker.parameters, off)) not in done:
                 protocol, turns = self.bases[one.base][1], fed[one.input]
@@ -108,13 +108,13 @@ class Trial:
                 states = list(tracker.track(turns))
                 verdicts = protocol.verdicts(truths[id(protocol)], states)
                 notices = notices_in(dialog.id, turns, states, tracker)
-                notices += slips[one.base]
-                outcome = Outcome(tally(verdicts), list(map(_size, states)), notices)
-                done[key] = Side(tracker, turns, verdicts), outcome
+                notices += mismatches[one.base]
+                outcome = VariantResult(tally(verdicts), list(map(_size, states)), notices)
+                done[key] = TrackedDialog(tracker, turns, verdicts), outcome
             played.append(done[key])
         changes = {
             at: list(changes_between(dialog.id, played[one.compared_with][0], played[at][0]))
-            for at, one in enumerate(self.entrants)
+            for at, one in enumerate(self.variants)
             if one.compared_with is not None
         }
         outcomes, simulated = [outcome for _, outcome in played], "simulated" in dialog.about
@@ -123,4 +123,4 @@ class Trial:
             digests["words"] = fingerprints.words_digest(dialog.turns)
         if self.slu and Input.acts in fed:
             digests["slu"] = fingerprints.hypotheses_digest(fed[Input.acts])
-        return Tried(outcomes, changes, len(dialog.turns), simulated, digests)
+        return DialogResults(outcomes, changes, len(dialog.turns), simulated, digests)

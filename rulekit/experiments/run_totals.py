@@ -9,13 +9,13 @@ from rulekit.evaluation.scores import Scores, Sums
 from rulekit.evaluation.verdict import SCORED_TRACKS
 from rulekit.experiments import bootstrap
 from rulekit.experiments.bootstrap import Floats
+from rulekit.experiments.job import VariantResult
 from rulekit.experiments.results import FIGURES, Change, TrackResult
-from rulekit.experiments.trial import Outcome
 
 _NOTHING = Sums()
 
 
-class Ledger:
+class RunTotals:
     """What one variant has scored so far."""
 
     def __init__(self, with_roc: bool) -> None:
@@ -26,7 +26,7 @@ class Ledger:
         self._fractions = array("d")
         self._confidence, self._right = array("d"), array("b")
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: VariantResult) -> None:
         """Count one more dialog."""
         self.scores.add(outcome.tally)
         self.scores.notices.add(outcome.notices)
@@ -47,7 +47,7 @@ class Ledger:
         return np.asarray(self._fractions).reshape(-1, len(SCORED_TRACKS), len(FIGURES), 2)
 
     def tracks(
-        self, draws: Floats, baseline: "tuple[Ledger, Floats] | None"
+        self, draws: Floats, baseline: "tuple[RunTotals, Floats] | None"
     ) -> dict[str, TrackResult]:
         """The result of each track, given this run's resamples and the baseline's."""
         results = {}

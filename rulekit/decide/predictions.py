@@ -12,7 +12,7 @@ from rulekit.model.state import State
 from rulekit.tracker.tracker import Tracker
 
 
-class Case(NamedTuple):
+class Prediction(NamedTuple):
     """A slot's two likeliest values after one turn, or one member of a set."""
 
     speaker: str
@@ -28,7 +28,9 @@ def _meaning(slot: Slot, value: str) -> str:
     return fold(slot.resolve(value) or value)
 
 
-def _after_turn(speaker: str, state: State, label: Label, ontology: Ontology) -> Iterator[Case]:
+def _after_turn(
+    speaker: str, state: State, label: Label, ontology: Ontology
+) -> Iterator[Prediction]:
     if label.goal is None:
         return
     truth = {ontology.slot_name(name) or name: values for name, values in label.goal.items()}
@@ -41,35 +43,35 @@ def _after_turn(speaker: str, state: State, label: Label, ontology: Ontology) ->
             ranked = list(marginal.items())[: None if slot.many else 2]
             judged = [(p, _meaning(slot, value) in right) for value, p in ranked]
             if len(judged) == 2 and not slot.many:
-                yield Case(speaker, *judged[0], *judged[1])
+                yield Prediction(speaker, *judged[0], *judged[1])
             else:
-                yield from (Case(speaker, *one) for one in judged)
+                yield from (Prediction(speaker, *one) for one in judged)
 
 
-def _in_dialog(tracker: Tracker, dialog: Dialog, input: Input) -> list[Case]:
+def _in_dialog(tracker: Tracker, dialog: Dialog, input: Input) -> list[Prediction]:
     if dialog.labels is None:
         raise error("no-labels", "this dialog has no labels")
     states = tracker.track(with_input(dialog, input).turns)
     speaker = dialog.about.get("caller", dialog.id)
     return [
-        case._replace(simulated="simulated" in dialog.about)
+        prediction._replace(simulated="simulated" in dialog.about)
         for state, label in zip(states, dialog.labels, strict=True)
-        for case in _after_turn(speaker, state, label, tracker.ontology)
+        for prediction in _after_turn(speaker, state, label, tracker.ontology)
     ]
 
 
-def cases_by_dialog(
+def predictions_by_dialog(
     tracker: Tracker, corpus: Corpus, input: Input = Input.acts
-) -> Iterator[list[Case]]:
-    """For each dialog, a case for every slot that may be known after a labelled turn."""
+) -> Iterator[list[Prediction]]:
+    """For each dialog, one for every slot that may be known after a labelled turn."""
     found = False
     for dialog in corpus.dialogs(words=tracker.reads_words):
         try:
-            cases = _in_dialog(tracker, dialog, input)
+            predictions = _in_dialog(tracker, dialog, input)
         except RulekitError as problem:
             raise problem.within(Place(str(corpus.path), dialog=dialog.id)) from None
-        found = found or bool(cases)
-        yield cases
+        found = found or bool(predictions)
+        yield predictions
     if not found:
         message = "the tracker believes no value after any turn that has a labelled goal"
         hint = "`rulekit eval` shows whether the rules and the ontology suit these dialogs"

@@ -1,8 +1,8 @@
-"""Finds likely slips in the user's own dialogs, which would lower a score in silence."""
+"""Finds what in the user's own dialogs misses the ontology or rules, and so lowers a score."""
 
 from collections.abc import Iterator
 
-from rulekit.evaluation.notices import Found
+from rulekit.evaluation.notices import DialogNotices
 from rulekit.evaluation.protocols import Protocol
 from rulekit.model.act import spell
 from rulekit.model.dialog import Dialog, Label
@@ -11,8 +11,10 @@ from rulekit.model.state import Notice
 from rulekit.tracker.tracker import Tracker
 
 
-def slips_in(dialog: Dialog, protocol: Protocol, tracker: Tracker | None = None) -> Found:
-    """Each slip at its first turn. Public corpora are scored as published, and get none."""
+def mismatches_in(
+    dialog: Dialog, protocol: Protocol, tracker: Tracker | None = None
+) -> DialogNotices:
+    """Each at its first turn. Public corpora are scored as published, and get none."""
     if protocol.name != "plain" or not protocol.ontology.slots:
         return []
     first: dict[Notice, int] = {}

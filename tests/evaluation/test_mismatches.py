@@ -1,4 +1,4 @@
-"""Slips in the user's own dialogs and tracks lower no score in silence."""
+"""Mismatches in the user's own dialogs and tracks lower no score in silence."""
 
 import pytest
 

@@ -46,7 +46,7 @@ class SlotCount:
 
 
 @attrs.frozen
-class Census:
+class CorpusStats:
     """Every count is one of turns. An act in several hypotheses of a turn counts once."""
 
     dialogs: int
@@ -60,7 +60,7 @@ class Census:
     """With those that only the ontology has, at 0 turns."""
 
 
-class Reach:
+class UsedNames:
     """The acts and slots that the rules and rewrites that are on can touch."""
 
     def __init__(self, program: Program, ontology: Ontology, disabled: Collection[str]) -> None:
@@ -94,7 +94,7 @@ def _slot_name(ontology: Ontology, text: str) -> str:
     return ontology.slot_name(text) or fold(text)
 
 
-class _Tally:
+class _Counter:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.dialogs = self.turns = self.labelled = 0
@@ -126,7 +126,7 @@ class _Tally:
             if value is not None:
                 self.values[slot][value] += 1
 
-    def slot_count(self, name: str, reach: Reach | None) -> SlotCount:
+    def slot_count(self, name: str, used: UsedNames | None) -> SlotCount:
         slot = self.ontology.slots.get(name)
         values = dict(sorted(self.values[name].items(), key=lambda item: (-item[1], item[0])))
         kind: Literal["informable", "requestable", "no"] = (
@@ -137,34 +137,34 @@ class _Tally:
             self.in_acts[name],
             self.in_labels[name],
             kind if self.ontology.slots else None,
-            name in reach.slots if reach else None,
+            name in used.slots if used else None,
             values,
             [value for value in values if slot and slot.resolve(value) is None],
             [v for v in slot.values if v not in values and v != DONTCARE] if slot else [],
         )
 
 
-def take_census(
-    dialogs: Iterable[Dialog], ontology: Ontology | None, reach: Reach | None
-) -> Census:
+def corpus_stats(
+    dialogs: Iterable[Dialog], ontology: Ontology | None, used: UsedNames | None
+) -> CorpusStats:
     """The counts, under the ontology's spellings."""
-    tally = _Tally(ontology or _NO_ONTOLOGY)
+    tally = _Counter(ontology or _NO_ONTOLOGY)
     simulated = False
     for dialog in dialogs:
         tally.dialogs += 1
         simulated |= "simulated" in dialog.about
         for number, turn in enumerate(dialog.turns):
             tally.add(turn, dialog.labels[number] if dialog.labels else Label())
-    acts = {*tally.acts, *(reach.read - reach.made if reach else ())}
+    acts = {*tally.acts, *(used.read - used.made if used else ())}
     slots = {*tally.in_acts, *tally.in_labels, *tally.ontology.slots, *tally.ontology.requestable}
-    return Census(
+    return CorpusStats(
         tally.dialogs,
         simulated,
         tally.turns,
         tally.labelled,
         [
-            ActCount(who, act, tally.acts[who, act], (who, act) in reach.read if reach else None)
+            ActCount(who, act, tally.acts[who, act], (who, act) in used.read if used else None)
             for who, act in sorted(acts, key=lambda act: (act[0], -tally.acts[act], act[1]))
         ],
-        [tally.slot_count(name, reach) for name in sorted(slots)],
+        [tally.slot_count(name, used) for name in sorted(slots)],
     )

@@ -12,10 +12,10 @@ import attrs
 from rulekit.diagnostics import RulekitError
 from rulekit.engine.memo import Memo
 from rulekit.evaluation.feed import Feed
-from rulekit.evaluation.notices import Found, notices_in
+from rulekit.evaluation.mismatches import mismatches_in
+from rulekit.evaluation.notices import DialogNotices, notices_in
 from rulekit.evaluation.protocols import Protocol
 from rulekit.evaluation.scores import Tally, tally
-from rulekit.evaluation.slips import slips_in
 from rulekit.evaluation.verdict import Verdict
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.replay import Record, replay
@@ -33,13 +33,13 @@ class Effect(NamedTuple):
     hurt: list[int]
 
 
-class Findings(NamedTuple):
+class DialogReport(NamedTuple):
     """One dialog's part of the report."""
 
     id: str
     turns: int
     simulated: bool
-    notices: Found
+    notices: DialogNotices
     tally: Tally | None
     wrong: list[int]
     """The turns with a mistake in any track."""
@@ -55,7 +55,7 @@ class Findings(NamedTuple):
 
 
 @attrs.frozen
-class Survey:
+class ReportJob:
     """The job that is done for each dialog."""
 
     tracker: Tracker
@@ -73,7 +73,7 @@ class Survey:
     def _without(self) -> Memo[str, Tracker]:
         return Memo(lambda name: self.tracker.variant(self.tracker.settings.then(disable=[name])))
 
-    def __call__(self, dialog: Dialog) -> Findings:
+    def __call__(self, dialog: Dialog) -> DialogReport:
         tracker, turns = self.tracker, self.feed.turns(dialog)
         records = replay(tracker, turns)
         states = [record.after for record in records]
@@ -85,7 +85,7 @@ class Survey:
         verdicts: list[Verdict] = []
         effects, notices = {}, notices_in(dialog.id, turns, states, tracker)
         if self.protocol and dialog.labels is not None:
-            notices += slips_in(dialog, self.protocol, tracker)
+            notices += mismatches_in(dialog, self.protocol, tracker)
             truth = self.protocol.truth(dialog)
             verdicts = self.protocol.verdicts(truth, states)
             effects = {n: self._effect(self.protocol, n, records, truth, verdicts) for n in fired}
@@ -97,7 +97,7 @@ class Survey:
 
         story = story_of(records, dialog.labels, scored, mistakes, self._ledgers, tracker.ontology)
         packed = zlib.compress(json.dumps(story, separators=(",", ":")).encode())
-        return Findings(
+        return DialogReport(
             id=dialog.id,
             turns=len(records),
             simulated="simulated" in dialog.about,
