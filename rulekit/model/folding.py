@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from rulekit import limits
 
-_USUAL_WIDTH = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFFEF)}
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFFEF)}
+_PLAIN[ord("’")] = "'"
+"""What keyboards type in place of plain characters: other widths, and a curly apostrophe."""
 _ACCENT = re.compile("[\u0300-\u036f]")
 """Those of Latin, Greek and Cyrillic. The marks of other scripts are parts of their letters."""
 _STROKED = str.maketrans({"ø": "o\u0338", "ł": "l\u0337", "đ": "d\u0335", "ı": "i\u0307"})
@@ -16,7 +18,7 @@ _STROKED = str.maketrans({"ø": "o\u0338", "ł": "l\u0337", "đ": "d\u0335", "ı
 def fold(text: str) -> str:
     """The form in which two spellings are compared.
 
-    It has no letter case, composed accents, characters of the usual width, and single spaces.
+    It has no letter case, composed accents, plain widths and apostrophes, and single spaces.
     `İzmir` folds as `izmir` does, but `m²` stays apart from `m2`.
     """
     return " ".join(text.lower().split()) if text.isascii() else _fold_unicode(text)
@@ -24,7 +26,7 @@ def fold(text: str) -> str:
 
 @lru_cache(limits.MEMO_ENTRIES)
 def _fold_unicode(text: str) -> str:
-    caseless = unicodedata.normalize("NFD", text.translate(_USUAL_WIDTH)).casefold()
+    caseless = unicodedata.normalize("NFD", text.translate(_PLAIN)).casefold()
     return " ".join(unicodedata.normalize("NFC", re.sub("i\u0307+", "i", caseless)).split())
 
 

@@ -71,6 +71,12 @@ class Table:
         """The distinct cells of the column of this index that are not empty, in order."""
         return [cell for cell in dict.fromkeys(map(itemgetter(column), self.rows)) if cell]
 
+    def respelled(self, changes: Sequence[dict[str, str]]) -> "Table":
+        """The table with some cells changed. Each column has its own changes."""
+        if not any(changes):
+            return self
+        return attrs.evolve(self, rows=(tuple(map(dict.get, changes, r, r)) for r in self.rows))
+
     @cached_property
     def digest(self) -> str:
         """A fingerprint of the columns and rows, by which tables are compared."""
@@ -120,7 +126,5 @@ def joined(table: Table, slots: dict[str, Slot], slot_name: Callable[[str], str 
         ):
             added = (value for value in spelled.values() if not slot.lists(value))
             slots[name] = attrs.evolve(slot, values=(*slot.values, *added))
-    if not any(changes):
-        return table if columns == table.columns else attrs.evolve(table, columns=columns)
-    rows = (tuple(map(dict.get, changes, row, row)) for row in table.rows)
-    return attrs.evolve(table, columns=columns, rows=rows)
+    table = table.respelled(changes)
+    return table if columns == table.columns else attrs.evolve(table, columns=columns)

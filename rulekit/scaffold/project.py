@@ -1,6 +1,9 @@
 """Writes a project whole or not at all, and over nothing."""
 
+import csv
+import io
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,10 +12,11 @@ from pathlib import Path
 from rulekit import limits
 from rulekit.diagnostics import Place, error
 from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.ontologies.csv_rows import SUFFIXES
 from rulekit.formats.ontologies.yaml_writing import ontology_text
 from rulekit.formats.plain.text import too_large
 from rulekit.language.program import Source
-from rulekit.model.ontology import Ontology
+from rulekit.model.ontology import Ontology, Table
 from rulekit.scaffold.rule_file import rule_file
 from rulekit.simulate import simulate
 from rulekit.simulate.templates import ENGLISH
@@ -65,15 +69,39 @@ def _claimed(folder: Path, names: list[str]) -> Iterator[None]:
         undo.pop_all()
 
 
+def _csv(table: Table) -> bytes:
+    text = io.StringIO()
+    # Quotes keep a cell's own semicolons from being taken for separators.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([table.columns, *table.rows])
+    return text.getvalue().encode("utf-8-sig")  # Excel knows UTF-8 by its mark.
+
+
+def _ontology_files(ontology: Ontology) -> dict[str, bytes]:
+    """The YAML and its tables. One that the user keeps in a file of its own is copied."""
+    files, names = {}, {}
+    for number, (name, table) in enumerate(ontology.tables.items(), 1):
+        if table.file is None or Path(table.file).suffix.lower() in SUFFIXES:
+            plain = re.fullmatch(r"[a-z0-9_-]{1,60}", name)
+            names[name] = f"{name}.csv" if plain else f"table.{number}.csv"
+            files[names[name]] = Path(table.file).read_bytes() if table.file else _csv(table)
+    return {_ONTOLOGY: ontology_text(ontology, names).encode(), **files}
+
+
+def _is_in_place(path: Path, contents: bytes, ontology: Ontology) -> bool:
+    """Whether a table's file is already where the project wants it."""
+    return str(path.resolve()) in ontology.files and path.read_bytes() == contents
+
+
 def write_project(folder: Path, ontology: Ontology, source: str) -> list[str]:
     """Writes the project for the ontology that was read from `source`, and names its files."""
     rules = rule_file(ontology)
     _try_out(rules, ontology, source)
-    files = {_RULES: rules.encode(), _ONTOLOGY: ontology_text(ontology).encode()}
+    files = {_RULES: rules.encode(), **_ontology_files(ontology)}
     if len(files[_ONTOLOGY]) > limits.YAML_BYTES:
         raise too_large("as YAML, this ontology", limits.YAML_BYTES, Place(source))
     if Path(source).resolve() == (folder / _ONTOLOGY).resolve():
-        del files[_ONTOLOGY]
+        files = {_RULES: files[_RULES]}
+    files = {name: c for name, c in files.items() if not _is_in_place(folder / name, c, ontology)}
     files |= {path.name: path.read_bytes() for path in _COPIED}
     names = [*files, _DIALOGS]
     with _claimed(folder, names):

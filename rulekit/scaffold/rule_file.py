@@ -1,11 +1,14 @@
 """Writes a first rule file, whose tests speak of the ontology's own slots and values."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from random import Random
 
 from rulekit.language.formatter import format_text
 from rulekit.model.act import spell
 from rulekit.model.ontology import DONTCARE, Ontology, Slot
+from rulekit.simulate.typed_draws import made_up_value
+from rulekit.simulate.values import FIRST_DAY
 
 _HEAD = """\
 language 1
@@ -95,23 +98,36 @@ end
 """
 
 
-def _two_values(slot: Slot) -> list[str]:
-    """Or as many as it has, with `dontcare` last."""
-    named = islice((value for value in slot.listed() if value != DONTCARE), 2)
-    return [*named, *(("one thing", "another") if slot.open else (DONTCARE,))][:2]
+def _two_values(slot: Slot, ontology: Ontology) -> list[str]:
+    """Or as many as it has, with `dontcare` last. They are ones that its tables have, if any."""
+    tables = [table for table in ontology.tables.values() if slot.name in table.columns]
+    columns = [dict.fromkeys(table.cells(table.columns.index(slot.name))) for table in tables]
+    candidates: Iterable[str | None] = columns[0] if columns else slot.listed()
+    if slot.type and not columns:
+        random = Random(0)
+        drawn = dict.fromkeys(made_up_value(random, slot, FIRST_DAY) for _ in range(4))
+        candidates = chain(candidates, (v for v in drawn if not (v and slot.lists(v))))
+    named = (
+        value
+        for value in candidates
+        if value and value != DONTCARE and slot.resolve(value) and all(value in c for c in columns)
+    )
+    fillers = ("one thing", "another") if slot.open and not columns else (DONTCARE,)
+    return [*islice(named, 2), *fillers][:2]
 
 
 def _tests(ontology: Ontology) -> Iterator[str]:
     # Slots that name their values make for tests that read well.
-    slots = sorted(ontology.slots.values(), key=lambda slot: slot.size < 3)
-    pairs = [slot for slot in slots if len(_two_values(slot)) == 2]
+    lasting = [slot for slot in ontology.slots.values() if slot.expires not in (0, 1)]
+    slots = sorted(lasting, key=lambda slot: slot.size < 3)
+    pairs = [slot for slot in slots if len(_two_values(slot, ontology)) == 2]
     for tests, fitting in (
         (_ANY_SLOT, slots),
         (_ONE_VALUE, [slot for slot in pairs if not slot.many]),
         (_LIST, [slot for slot in pairs if slot.many]),
     ):
         for slot in fitting[:1]:
-            values = _two_values(slot)
+            values = _two_values(slot, ontology)
             yield tests.format(
                 slot=spell(slot.name), first=spell(values[0]), second=spell(values[-1])
             )

@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date, timedelta
 from random import Random
 
 from rulekit import limits
 from rulekit.diagnostics import error
+from rulekit.model import typed_values
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.slot import TODAY
 from rulekit.model.turn import Hypothesis, Turn, Utterance
-from rulekit.simulate.moves import Move, acts_of
+from rulekit.simulate.constraints import Constraints
+from rulekit.simulate.moves import EXTREMES, NTH, Move, Plan, acts_of
 from rulekit.simulate.noise import Recogniser
 from rulekit.simulate.system import System
+from rulekit.simulate.task_system import TaskSystem
+from rulekit.simulate.task_user import TaskUser
 from rulekit.simulate.templates import Templates, english
 from rulekit.simulate.user import User
-from rulekit.simulate.values import Values
+from rulekit.simulate.values import FIRST_DAY, Values
 from rulekit.simulate.wording import Wording, sentence
 
 ERROR_RATE = 0.2
@@ -22,6 +28,10 @@ CHANGE_RATE = 0.15
 _HIGHEST_RATE = 0.9
 
 _SECOND_DOMAIN = 0.5
+_SECOND_TASK = 0.4
+_LEFT = 0.5
+"""The chance that a slot with a default is left to that."""
+_HOUR = "07:00"
 _SLOTS = 1, 5
 """The fewest and the most that a user cares about in one domain."""
 _TURNS = 30
@@ -41,9 +51,15 @@ class _Simulation:
         self.domains: dict[str | None, list[str]] = defaultdict(list)
         for slot in ontology.slots.values():
             self.domains[slot.domain].append(slot.name)
+        # Forms and intents, which come with the fact `requires`, make plain dialogs.
+        self.tasks = [] if "requires" in ontology.facts else list(ontology.tasks.values())
+        self.tasks = [task for task in self.tasks if task.needs]
+        typed = any(s.type or s.intervals or s.expires is not None for s in slots.values())
+        self.has_tasks = bool(typed or ontology.tables or self.tasks) and templates.has_tasks
+        self.constraints = Constraints(ontology)
 
-    def task(self, random: Random) -> list[str]:
-        """The slots that one dialog is about, a domain at a time."""
+    def wishes(self, random: Random) -> list[str]:
+        """The slots that a dialog without tasks is about, a domain at a time."""
         count = min(len(self.domains), 1 + (random.random() < _SECOND_DOMAIN))
         return [
             slot
@@ -51,13 +67,51 @@ class _Simulation:
             for slot in random.sample(slots, min(len(slots), random.randint(*_SLOTS)))
         ]
 
+    def plan(self, random: Random) -> Plan:
+        """One or two tasks, each with the slots that it needs and a few that none needs."""
+        offers = not any(map(self.ontology.slot_name, (NTH, *EXTREMES)))
+        if not (self.has_tasks and self.tasks):
+            return Plan({None: self.wishes(random)}, offers)
+        slots: dict[str | None, list[str]] = {}
+        spare = [s for s in self.ontology.slots if all(s not in t.needs for t in self.tasks)]
+        count = min(len(self.tasks), 1 + (random.random() < _SECOND_TASK))
+        for task in random.sample(self.tasks, count):
+            left = [
+                s for s in task.needs if self.ontology.slots[s].default and random.random() < _LEFT
+            ]
+            extra = random.sample(spare, min(len(spare), random.randint(0, 2)))
+            slots[task.name] = [slot for slot in task.needs if slot not in left] + extra
+        return Plan(slots, offers)
+
+    def today(self, random: Random) -> date:
+        """Any day of a year or, if dates are given in a table or by a `max`, one before those."""
+        dated = [slot for slot in self.ontology.slots.values() if slot.type == "date"]
+        given = [slot.bounds()[1] for slot in dated if slot.min == TODAY] + [
+            typed_values.parse(table.rows[0][table.columns.index(slot.name)])
+            for table in self.ontology.tables.values()
+            for slot in dated
+            if slot.name in table.columns and slot.min == TODAY and table.rows
+        ]
+        if days := [day.toordinal() for day in given if isinstance(day, date)]:
+            return date.fromordinal(max(1, min(days) - random.randrange(30)))
+        return FIRST_DAY + timedelta(random.randrange(365))
+
     def turns(self, random: Random) -> Iterator[tuple[Turn, Label]]:
-        task = self.task(random)
-        user = User(self.ontology, self.values, task, self.change_rate, random)
-        system = System(self.ontology, self.values, task, random)
-        domains = {self.ontology.slots[slot].domain: None for slot in task}
+        ontology, values, context = self.ontology, self.values, {}
+        if ontology.needs_now:
+            today = self.today(random)
+            values = {name: undated.on(today) for name, undated in values.items()}
+            context["now"] = f"{today}T{_HOUR}"
+        plan = self.plan(random)
+        wishes = [slot for slots in plan.slots.values() for slot in slots]
+        user = User(ontology, values, wishes, self.change_rate, random)
+        system = System(ontology, values, wishes, random)
+        if self.has_tasks:
+            user = TaskUser(ontology, values, plan, self.constraints, self.change_rate, random)
+            system = TaskSystem(ontology, values, plan, self.constraints, random)
+        domains = {ontology.slots[slot].domain: None for slot in wishes} or self.domains
         in_play = [slot for domain in domains for slot in self.domains[domain]]
-        recogniser = Recogniser(self.values, in_play, self.wording, self.error_rate)
+        recogniser = Recogniser(values, in_play, self.wording, self.error_rate)
         prompt = [Move("welcome")]
         for _ in range(_TURNS):
             moves = user.reply(prompt)
@@ -68,11 +122,12 @@ class _Simulation:
                 system_words=sentence(self.wording.phrase(random, "system", m) for m in prompt),
                 user=[Hypothesis(acts_of(guess.moves), guess.score) for guess in guesses],
                 words=[Utterance(guess.words, guess.score) for guess in guesses],
+                context=context,
             )
             label = Label(
                 goal=dict(user.goal),
                 requested=frozenset(user.requested) if self.ontology.requestable else None,
-                acts=acts_of(moves),
+                acts=frozenset(acts_of(moves)),
                 transcript=sentence(said),
             )
             yield turn, label

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulekit.model.act import Act
 from rulekit.model.ontology import DONTCARE
-from rulekit.simulate.moves import Move, acts_of
+from rulekit.simulate.moves import EXTREMES, NTH, Move, acts_of
 from rulekit.simulate.values import Values
 from rulekit.simulate.wording import Phrase, Wording, sentence
 
@@ -74,7 +74,7 @@ class Recogniser:
         scores = _scores(random, self._error_rate)
         [right] = random.choices(range(len(scores) + 1), [*scores, max(0, 1 - sum(scores))])
         moves = [phrase.move for phrase in said]
-        seen: set[frozenset[Act]] = {acts_of(moves)}
+        seen: set[frozenset[Act]] = {frozenset(acts_of(moves))}
         guesses = []
         for rank, score in enumerate(scores):
             if rank == right:
@@ -83,7 +83,7 @@ class Recogniser:
             # A rank left empty would make the other scores too modest.
             for _ in range(_TRIES):
                 guess = self._mishear(random, said, score)
-                if (acts := acts_of(guess.moves)) not in seen:
+                if (acts := frozenset(acts_of(guess.moves))) not in seen:
                     seen.add(acts)
                     guesses.append(guess)
                     break
@@ -111,11 +111,16 @@ class Recogniser:
             return self._wording.phrase(random, "user", Move(_OPPOSITE[move.phrase]))
         if move.slot is None or move.value in (None, DONTCARE) or draw >= _CONFUSE:
             return None
+        if move.phrase == NTH:
+            position = random.choice([other for other in "123" if other != move.value])
+            return self._wording.reworded(phrase, position)
+        if move.phrase in ("task", *EXTREMES):
+            return None
         key = move.slot, move.value or ""
         if key not in self._confusions:
             self._confusions[key] = self._values[move.slot].lookalike(random, key[1])
         other = self._confusions[key]
-        return phrase._replace(move=move._replace(value=other), value=other) if other else None
+        return self._wording.reworded(phrase, other) if other else None
 
     def _lost(self, random: Random, phrase: Phrase) -> str:
         """Words too garbled for the parser, from which a scorer may still make something."""

@@ -9,7 +9,8 @@ from random import Random
 
 from rulekit.model.ontology import DONTCARE, Ontology
 from rulekit.simulate.moves import Move
-from rulekit.simulate.values import Values, made_up_word
+from rulekit.simulate.typed_draws import made_up_word
+from rulekit.simulate.values import Values
 
 _DOUBT = 1.5
 """The chance that it asks about a value, over the chance that it misheard."""
@@ -34,6 +35,15 @@ class System:
         """Its next turn, after hearing this in reply to its last."""
         if not heard:
             return [prompt[-1]]
+        remarks, question = self._take_in(prompt, heard, score), self._question()
+        # A turn puts at most one value to the user, so that a no has one meaning.
+        return [
+            *(m for m in remarks if (m.phrase, question.phrase) != ("echo", "confirm")),
+            question,
+        ]
+
+    def _take_in(self, prompt: Sequence[Move], heard: Sequence[Move], score: float) -> list[Move]:
+        """Notes what it heard, and gives its answers and perhaps an echo."""
         answers, echoes = [], []
         for move in heard:
             if move.name == "negate":
@@ -52,11 +62,12 @@ class System:
                     continue
                 if self._random.random() < _DOUBT * (1 - score):
                     self._doubts.append(Move("confirm", move.slot, move.value))
-                elif self._random.random() < _ECHO:
+                elif (
+                    self._random.random() < _ECHO
+                    and self._ontology.slots[move.slot].expires is None
+                ):
                     echoes.append(Move("echo", move.slot, move.value))
-        question = self._question()
-        # A turn puts at most one value to the user, so that a no has one meaning.
-        return [*answers, *(echoes[-1:] if question.phrase != "confirm" else ()), question]
+        return [*answers, *echoes[-1:]]
 
     def _drop(self, slot: str, value: str) -> None:
         self._heard[slot] = [other for other in self._heard.get(slot, ()) if other != value]

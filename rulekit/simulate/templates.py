@@ -33,19 +33,35 @@ Speaker = Literal["user", "system"]
 Phrases = Mapping[tuple[str, str], tuple[str, ...]]
 """By speaker and key."""
 
-_PAIR, _SLOT = ("slot", "value"), ("slot",)
+_PAIR, _SLOT, _VALUE = ("slot", "value"), ("slot",), ("value",)
 _PLACEHOLDERS: dict[str, dict[str, tuple[str, ...]]] = {
     "user": {
         **dict.fromkeys(("inform", "answer", "deny", "add", "remove", "replace"), _PAIR),
         **dict.fromkeys(("dontcare", "request"), _SLOT),
         **dict.fromkeys(("affirm", "negate", "bye"), ()),
+        **dict.fromkeys(("task", "nth"), _VALUE),
+        **dict.fromkeys(("lowest", "highest"), _SLOT),
+        "select": _PAIR,
     },
     "system": {
         **dict.fromkeys(("confirm", "echo", "inform"), _PAIR),
         "request": _SLOT,
         **dict.fromkeys(("welcome", "reqmore"), ()),
+        **dict.fromkeys(("offer", "summary", "done"), _VALUE),
+    },
+    "values": {
+        **dict.fromkeys(("first", "second", "third", "last"), ()),
+        **dict.fromkeys(("minutes", "days"), _VALUE),
+        "between": ("start", "end"),
+        "from": ("start",),
+        "until": ("end",),
     },
 }
+_FOR_TASKS = {
+    *(("user", key) for key in ("task", "nth", "lowest", "highest", "select")),
+    *(("system", key) for key in ("offer", "summary", "done")),
+}
+"""A file has all of these, or none, and then its dialogs have no tasks, offers or summaries."""
 
 
 @attrs.frozen
@@ -63,6 +79,11 @@ class Templates:
 
     phrases: Phrases
     slots: Mapping[str, SlotWords] = EMPTY
+
+    @property
+    def has_tasks(self) -> bool:
+        """Whether it has the phrases for tasks, offers and summaries."""
+        return self.phrases.keys() >= _FOR_TASKS
 
     def of(self, slot: str | None) -> SlotWords:
         """A slot's own words, which may be none."""
@@ -99,7 +120,9 @@ def _phrases(fields: Fields, whole: bool) -> Phrases:
             continue
         given = as_fields(fields[speaker], f"'{speaker}'", keys)
         # Filling the gaps from the English ones would mix two languages in silence.
-        if whole and (missing := [key for key in keys if key not in given]):
+        optional = set() if any((speaker, key) in _FOR_TASKS for key in given) else _FOR_TASKS
+        missing = [key for key in keys if key not in given and (speaker, key) not in optional]
+        if whole and missing:
             message = f"'{speaker}' has no phrases for {', '.join(missing)}"
             raise error("bad-template", message, given.place, "give all its keys, or leave it out")
         for key, node in given.items():
@@ -126,7 +149,7 @@ def _slots(node: Node, ontology: Ontology) -> dict[str, SlotWords]:
             raise error("bad-template", f"the ontology has no slot '{key}'", key.place, hint)
         if name in slots:
             raise error("bad-template", f"the slot '{name}' is given twice", key.place)
-        fields = as_fields(listed[key], f"the slot '{key}'", ("name", "examples", *_PLACEHOLDERS))
+        fields = as_fields(listed[key], f"the slot '{key}'", ("name", "examples", "user", "system"))
         examples = _texts(fields["examples"], "the examples") if "examples" in fields else ()
         slots[name] = SlotWords(
             optional_text(fields, "name"),
@@ -156,5 +179,7 @@ def english() -> Templates:
 def read_templates(path: str | PathLike[str], ontology: Ontology) -> Templates:
     """The templates in a file. A speaker that it leaves out speaks English."""
     fields = _fields(path)
-    phrases = {**english().phrases, **_phrases(fields, whole=True)}
+    own = {*fields, *(["values"] if fields.keys() & {"user", "system"} else [])}
+    kept = {key: texts for key, texts in english().phrases.items() if key[0] not in own}
+    phrases = {**kept, **_phrases(fields, whole=True)}
     return Templates(phrases, _slots(fields["slots"], ontology) if "slots" in fields else EMPTY)

@@ -15,6 +15,11 @@ user:
   negate: ["no", "that's wrong", "no no"]
   request: ["what is the {slot}", "can you tell me the {slot}"]
   bye: ["that's all", "thank you goodbye", "bye"]
+  task: ["i want to {value}", "{value} please"]
+  nth: ["the {value} one", "i'll take the {value} one"]
+  select: ["the {value} one", "i'll take {value}"]
+  lowest: ["the one with the lowest {slot}"]
+  highest: ["the one with the highest {slot}"]
 
 system:
   welcome: ["Hello, how may I help you?"]
@@ -23,6 +28,21 @@ system:
   echo: ["Okay, {value}.", "{value} for the {slot}, then."]
   inform: ["The {slot} is {value}."]
   reqmore: ["Anything else?", "Can I help with anything else?"]
+  offer: ["There is {value}.", "I can offer {value}."]
+  summary: ["So that is {value}. Is that right?"]
+  done: ["That is done: {value}."]
+
+# The words for a position, a duration or an interval, in either speaker's {value}.
+values:
+  first: first
+  second: second
+  third: third
+  last: last
+  minutes: "{value} minutes"
+  days: "{value} days"
+  between: "between {start} and {end}"
+  from: "after {start}"
+  until: "before {end}"
 
 # A slot may have its own name, values and phrases:
 #

@@ -1,9 +1,10 @@
 """A user who answers truthfully, volunteers values, and has changes of mind."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 from rulekit.model.ontology import DONTCARE, Ontology
+from rulekit.simulate.constraints import slot_pairs
 from rulekit.simulate.moves import Move
 from rulekit.simulate.values import Values
 
@@ -43,24 +44,32 @@ class User:
         self.requested -= {move.slot for move in system if move.phrase == "inform"}
         if objection := self._objection(system):
             return objection
-        before, question = dict(self.goal), system[-1]
+        before = dict(self.goal)
+        moves = self._moves(system)
+        spoken = {move.slot for move in moves if move.name in ("inform", "replace")}
+        self._imply(before, {slot for slot in self.goal if slot in spoken or slot not in before})
+        return moves
+
+    def _moves(self, system: Sequence[Move]) -> list[Move]:
+        question = system[-1]
+        settled = [slot for slot in self.goal if all(slot != move.slot for move in system)]
         moves = self._answer(question)
-        settled = [slot for slot in before if all(slot != move.slot for move in system)]
         # A reply to a confirmation stays on that slot, or its yes or no would be ambiguous.
         if question.phrase != "confirm" and settled and self._chance(self._change_rate):
             moves += self._change(self._random.choice(settled))
         elif not moves or (question.phrase != "confirm" and self._chance(_VOLUNTEER)):
             moves += self._volunteer()
-        moves = moves or self._wind_up()
-        self._imply(before, {move.slot for move in moves if move.name in ("inform", "replace")})
-        return moves
+        return moves or self._wind_up()
+
+    def _draw(self, slot: str, but: Collection[str]) -> str | None:
+        return self._values[slot].draw(self._random, but)
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
 
     def _objection(self, system: Sequence[Move]) -> list[Move]:
         """A value that was echoed wrongly is put right first, unless it slips by."""
-        for phrase, slot, value in system:
+        for phrase, slot, value, _ in system:
             wrong = phrase == "echo" and value not in self.goal.get(slot or "", ())
             if slot and wrong and self._chance(_OBJECT):
                 if slot in self.goal and not self._ontology.slots[slot].many:
@@ -101,7 +110,7 @@ class User:
             wanted: list[str] = []
             size = self._random.randint(1, _MEMBERS) if many else not self._chance(_DONTCARE)
             for _ in range(size):
-                if value := self._values[slot].draw(self._random, wanted):
+                if value := self._draw(slot, wanted):
                     wanted.append(value)
             self.goal[slot] = tuple(wanted) or (DONTCARE,)
         return [
@@ -111,7 +120,7 @@ class User:
 
     def _change(self, slot: str) -> list[Move]:
         held = self.goal[slot]
-        new, old = self._values[slot].draw(self._random, held), self._random.choice(held)
+        new, old = self._draw(slot, held), self._random.choice(held)
         if not self._ontology.slots[slot].many:
             if old != DONTCARE and self._chance(_WITHDRAW):
                 del self.goal[slot]
@@ -129,18 +138,11 @@ class User:
         move, self.goal[slot] = self._random.choice(edits)
         return [move]
 
-    def _pairs(self, fact: str) -> Iterator[tuple[str, str]]:
-        """The rows of a relation between two slots."""
-        for row in self._ontology.facts.get(fact, ()):
-            match [self._ontology.slot_name(name) for name in row]:
-                case [str(a), str(b)] if a in self._ontology.slots and b in self._ontology.slots:
-                    yield a, b
-
-    def _imply(self, before: Mapping[str, tuple[str, ...]], spoken: set[str | None]) -> None:
+    def _imply(self, before: Mapping[str, tuple[str, ...]], spoken: set[str]) -> None:
         """What goes without saying, by the ontology's facts `carries` and `depends-on`."""
         slots = self._ontology.slots
-        entered = {slots[s].domain for s in spoken if s} - {slots[s].domain for s in before}
-        for source, slot in self._pairs("carries"):
+        entered = {slots[s].domain for s in spoken} - {slots[s].domain for s in before}
+        for source, slot in slot_pairs(self._ontology, "carries"):
             if slots[slot].domain in entered - {None} and slot not in self.goal:
                 taken = (slots[slot].resolve(v) for v in before.get(source, ()) if v != DONTCARE)
                 if carried := tuple(filter(None, taken)):
@@ -151,7 +153,7 @@ class User:
             if not slots[slot].many and self.goal.get(slot) not in (old, (DONTCARE,))
         ]
         for changed in stale:  # It grows, and so follows chains.
-            for slot, cause in self._pairs("depends-on"):
+            for slot, cause in slot_pairs(self._ontology, "depends-on"):
                 if cause == changed and slot not in stale:
                     stale.append(slot)
                     if slot in before and slot not in spoken:

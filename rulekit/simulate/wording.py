@@ -7,12 +7,19 @@ from random import Random
 from typing import NamedTuple
 
 from rulekit import limits
+from rulekit.model import typed_values
 from rulekit.model.ontology import Ontology
-from rulekit.simulate.moves import Move
+from rulekit.model.typed_values import DAY, Duration, Interval
+from rulekit.simulate.moves import EXTREMES, LAST, NTH, Move
 from rulekit.simulate.templates import PLACEHOLDER, Speaker, Templates
 
 _SYNONYM = 0.3
 """The chance that a user says one in place of the value."""
+_POSITIONS = {"1": "first", "2": "second", "3": "third", LAST: "last"}
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=\w)[._]+(?=\w)", " ", name)
 
 
 class Phrase(NamedTuple):
@@ -36,6 +43,7 @@ class Wording:
     """Chooses among the templates and an ontology's synonyms."""
 
     def __init__(self, ontology: Ontology, templates: Templates) -> None:
+        self._ontology = ontology
         self._templates = templates
         self._synonyms: dict[tuple[str | None, str | None], list[str]] = defaultdict(list)
         for slot in ontology.slots.values():
@@ -46,7 +54,41 @@ class Wording:
         """One way to say the move."""
         own, key = self._templates.of(move.slot), (speaker, move.phrase)
         template = random.choice(own.phrases.get(key) or self._templates.phrases[key])
-        slot = own.name or re.sub(r"(?<=\w)[._]+(?=\w)", " ", move.slot or "")
         synonyms = self._synonyms.get((move.slot, move.value)) if speaker == "user" else None
-        value = random.choice(synonyms) if synonyms and random.random() < _SYNONYM else move.value
-        return Phrase(move, template, slot, value or "")
+        if move.phrase in ("task", "done"):
+            task = self._ontology.tasks[str(move.value)]
+            return Phrase(move, template, "", random.choice([_spaced(task.name), *task.called]))
+        synonym = random.choice(synonyms) if synonyms and random.random() < _SYNONYM else None
+        slot = move.value if move.phrase in EXTREMES else move.slot
+        return Phrase(move, template, self._name(slot), synonym or self._value(move))
+
+    def reworded(self, phrase: Phrase, value: str) -> Phrase:
+        """The same phrase with another value."""
+        move = phrase.move._replace(value=value)
+        return phrase._replace(move=move, value=self._value(move))
+
+    def _name(self, slot: str | None) -> str:
+        return self._templates.of(slot).name or _spaced(slot or "")
+
+    def _value(self, move: Move) -> str:
+        if move.phrase == NTH:
+            return self._filled(_POSITIONS[str(move.value)]) or str(move.value)
+        return ", ".join(self._typed(slot, value) for slot, value in move.pairs)
+
+    def _filled(self, key: str, **parts: object) -> str | None:
+        """The first phrase for a key of the section `values`, if the templates have that."""
+        phrases = self._templates.phrases.get(("values", key))
+        return PLACEHOLDER.sub(lambda match: str(parts[match[1]]), phrases[0]) if phrases else None
+
+    def _typed(self, name: str, text: str) -> str:
+        """An interval or a duration in words, and any other value as it is spelled."""
+        slot = self._ontology.slots.get(name)
+        match typed_values.parse(text) if slot and slot.ordered else None:
+            case Interval(low, high):
+                start, end = (self._typed(name, part) for part in text.split("/"))
+                key = "until" if low is None else "from" if high is None else "between"
+                return self._filled(key, start=start, end=end) or text
+            case Duration(0, seconds) if seconds % 60 == 0:
+                key, unit = ("minutes", 60) if seconds % DAY else ("days", DAY)
+                return self._filled(key, value=seconds // unit) or text
+        return text

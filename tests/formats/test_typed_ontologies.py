@@ -173,6 +173,13 @@ def test_an_unclear_table_is_refused_at_its_line(table, refusal, text, line, cau
     assert cause in str(problem)
 
 
+@pytest.mark.parametrize(("other", "day"), [("25/4/2027", "04-03"), ("4/25/2027", "03-04")])
+def test_one_date_shows_the_order_of_its_column(file, other, day):
+    file("t.csv", f"day\n3/4/2027\n{other}")
+    ontology = read_ontology(file("o.yaml", "slots: {day: {type: date}}\ntables: {t: t.csv}"))
+    assert ontology.relations["t"] == ((f"2027-{day}",), ("2027-04-25",))
+
+
 @pytest.mark.parametrize("limit", ["TABLE_ROWS", "TABLE_COLUMNS"])
 @pytest.mark.parametrize("rows", [2, 9])
 def test_a_table_has_limits(table, refusal, monkeypatch, limit, rows):

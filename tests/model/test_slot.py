@@ -44,6 +44,7 @@ SPELLINGS = [
     (Slot("s", ["9:00", "asap"], type="time", synonyms={"early": "9:00"}), "09:00", ["Early"]),
     (Slot("s", ["İzmir"]), "İzmir", ["izmir", "IZMIR", "I\u0307zmir"]),
     (Slot("s", ["Łódź", "thai"]), "Łódź", ["lodz", "Lódz"]),
+    (Slot("s", ["O'Brien"]), "O'Brien", ["o’brien"]),
     (Slot("s", ["thai"]), "thai", ["ＴＨＡＩ"]),
     (Slot("s", ["m²", "m2"]), "m2", ["M2"]),
     (Slot("s", ["pêche", "peche"]), "peche", ["Peche"]),

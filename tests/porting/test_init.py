@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from rulekit import Slot
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.scaffold import project
+from rulekit.scaffold.proposals import propose
 from rulekit.tracker.sources import find_ontology
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -25,7 +27,8 @@ def works(cli, passes):
 
     def check(ontology):
         assert cli("init", "bot", "--ontology", ontology).status == 0
-        assert read_ontology("bot/ontology.yaml") == find_ontology(str(ontology))
+        proposal = propose(find_ontology(str(ontology)), Path(ontology))
+        assert read_ontology("bot/ontology.yaml") == proposal.ontology
         passes("bot/bot.rules", examples=3)
         for rules in ("yarbus", "assistant"):
             scores = json.loads(cli("eval", rules, "bot/dialogs.jsonl", "-j", 1, "--json").stdout)
@@ -59,12 +62,89 @@ def test_the_ontology_of_multiwoz_and_convlabs_sample(works):
         ("typed.csv", 'when;code;end\n12:30;01223;no\nZürich;unknown;"a ""b"" {c}"\n'),
         ("tiny.yaml", "slots: {only: [one]}"),
         ("domain.yml", "version: '3.1'\nslots: {notes: {type: list}, name: {type: text}}"),
+        ("o.yaml", "slots: {day: {type: date, min: today}, mood: {open: true, expires: 0}}"),
     ],
-    ids=["spreadsheet", "one value", "open slots"],
+    ids=["spreadsheet", "one value", "open slots", "typed slots"],
 )
 def test_awkward_ontologies(works, name, text):
     Path(name).write_text(text, encoding="utf-8")
     works(name)
+
+
+@pytest.mark.parametrize(
+    ("column", "type"),
+    [
+        ("day|25/03/2027|3/4/2027", "date"),
+        ("day|9.3.2027|10.3.2027", "date"),
+        ("day|3/4/2027|4/4/2027", None),
+        ("start|9:00|2 pm", "time"),
+        ("hours|9:00-12:00|14:00", "time"),
+        ("length|45 min|2 hours", "duration"),
+        ("length|12m|15m", None),
+        ("price|12.5|80", "number"),
+        ("price|1.200|80", None),
+        ("price|12|free", None),
+        ("area|01223|20", None),
+        ("Booking ID|QX-4710|zt 5512", "code"),
+        ("room|A1|B2", None),
+        ("desk|+44 20 7946 0018|+1 415 555 0132", "phone"),
+        ("phone|4155550132|4155550133", None),
+        ("contact|a@example.org|b@example.org", "email"),
+    ],
+)
+def test_a_type_is_proposed_if_every_cell_has_it(column, type):
+    path = Path("o.csv")
+    path.write_text(column.replace("|", "\n"))
+    proposal = propose(read_ontology(path), path)
+    [slot] = proposal.ontology.slots.values()
+    assert (slot.type, len(slot.values), len(proposal.notes)) == (type, 2, bool(type))
+
+
+@pytest.mark.parametrize(
+    ("text", "records"),
+    [
+        ("doctor,branch|Patel,north|Nguyen,north", True),
+        ("doctor,branch|Patel,|Nguyen,north", True),
+        ("doctor,fee|Patel,80|Nguyen,90", True),
+        ("size,colour|S,red|M,green|L,blue", False),
+        ("size,price|S,1|M,2|L,", False),
+        ("slot,value|a,x|a,y|b,x", False),
+    ],
+)
+def test_rows_are_kept_if_they_are_records(text, records):
+    path = Path("o.csv")
+    path.write_text(text.replace("|", "\n"))
+    assert bool(propose(read_ontology(path), path).ontology.tables) == records
+
+
+def test_a_sheet_of_records_becomes_types_and_a_table(cli, works):
+    Path("o.csv").write_text("film;day;price\nUp, again;25/3/2027;8,50\nHeat;3/4/2027;9\n")
+    works("o.csv")
+    assert read_ontology("bot/ontology.yaml").relations == {
+        "records": (("Up, again", "2027-03-25", "8.5"), ("Heat", "2027-04-03", "9"))
+    }
+    said = cli("init", "other", "--ontology", "o.csv").stdout
+    assert "day: type date" in said and "records: a table of its 2 rows" in said
+
+
+@pytest.mark.parametrize("folder", ["bot", "."])
+def test_an_ontologys_tables_come_along_unless_they_are_there(cli, folder):
+    Path("o.yaml").write_text("slots: {doctor: }\ntables: {staff: staff.csv}")
+    Path("staff.csv").write_text("Our staff\ndoctor;note\nPatel;x\n")
+    assert cli("init", folder, "--ontology", "o.yaml").status == 0
+    assert Path(folder, "staff.csv").read_text() == "Our staff\ndoctor;note\nPatel;x\n"
+    assert read_ontology(Path(folder, "ontology.yaml")) == read_ontology("o.yaml")
+
+
+def test_a_rasa_folder_is_named_bare_and_its_float_becomes_a_number(cli):
+    Path("domain").mkdir()
+    Path("domain/a.yml").write_text(
+        "slots: {seats: {type: float, max_value: 1, initial_value: 2.0}}"
+    )
+    assert "seats: type number" in cli("init", "bot", "--ontology", "domain").stdout
+    assert read_ontology("bot/ontology.yaml").slots["seats"] == Slot(
+        "seats", type="number", default=2
+    )
 
 
 def test_a_slot_may_be_named_this_though_the_library_reserves_that(cli, passes):

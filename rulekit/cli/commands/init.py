@@ -12,15 +12,23 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the project.")],
     ontology: Annotated[
         str,
-        typer.Option("--ontology", metavar="FILE", help="An ontology in any format, such as CSV."),
+        typer.Option("--ontology", metavar="FILE", help="An ontology in any format, or a Rasa folder."),
     ],
 ) -> None:
     """Write a tracker for your ontology, with tests, dialogs and an experiment."""
+    from rulekit.formats.ontologies.opening import bundled_ontologies
     from rulekit.scaffold.project import next_steps, write_project
+    from rulekit.scaffold.proposals import propose
 
-    found = find_ontology(ontology)
+    if ontology in bundled_ontologies():
+        found, notes = find_ontology(ontology), list[str]()
+    else:
+        path = Path(ontology)
+        found, notes = propose(find_ontology(path if ontology and path.is_dir() else ontology), path)
     written = write_project(folder, found, ontology)
     names = list(found.slots)
     print(f"slots: {', '.join(names[:12])}{f' and {len(names) - 12:,} more' * (len(names) > 12)}")
+    if notes:
+        print(f"proposed, for you to check in {folder / 'ontology.yaml'}:", *notes, sep="\n  ")
     print(f"wrote in {folder}: {', '.join(written)}")
     print("\nNext:", *next_steps(folder), sep="\n  ")

@@ -11,7 +11,7 @@ from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.corpora.checks import checked_text
 from rulekit.model.ontology import DONTCARE, Ontology, Slot
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
 def _caseless(text: str) -> str:
@@ -72,7 +72,7 @@ def _check_slot(slot: Slot, place: Place) -> None:
     for text in (slot.name, *slot.values, *slot.synonyms, *slot.shared_synonyms, *slot.called):
         if not checked_text(text).strip():
             raise error("bad-ontology", f"the slot '{slot.name}' has an empty value", place)
-        if _CONTROL.search(text):
+        if CONTROL.search(text):
             raise error("bad-ontology", f"{text!r:.60} holds a control character", place)
 
 

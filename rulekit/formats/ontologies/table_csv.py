@@ -7,6 +7,8 @@ from pathlib import Path
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
+from rulekit.formats.ontologies.checks import CONTROL
+from rulekit.formats.ontologies.columns import settled_dates, unclear_number
 from rulekit.formats.ontologies.csv_rows import (
     PLACEHOLDER,
     SUFFIXES,
@@ -21,7 +23,6 @@ from rulekit.model.ontology import Ontology, Table, fold
 
 _TOP = 20
 """The header is looked for in this many rows."""
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def _header(top: list[SheetRow], ontology: Ontology) -> SheetRow:
@@ -56,14 +57,6 @@ def _record(row: SheetRow, header: SheetRow) -> tuple[str, ...]:
     return tuple([" ".join(row.cells.get(column, "").split()) for column in header.cells])
 
 
-def unclear_number(cells: list[str]) -> str | None:
-    """A cell such as `1,200` or `1.200`, unless its column shows what the mark in it means."""
-    grouped = {cell: match[1] for cell in cells if (match := _GROUPED.fullmatch(cell))}
-    others = (re.search(r"([.,])(\d\d?|\d{4,})$", cell) for cell in cells if grouped)
-    points = {match[1] for match in others if match}
-    return None if points == {"."} else next(iter(grouped), None)
-
-
 def _check_column(table: Table, column: int, ontology: Ontology) -> None:
     heading = table.columns[column]
     slot = ontology.slots.get(ontology.slot_name(heading) or "")
@@ -78,6 +71,9 @@ def _check_column(table: Table, column: int, ontology: Ontology) -> None:
         hint = f"write {re.sub('[.,]', '', cell)}, or {cell.replace(',', '.')}0"
         raise error("bad-table", message, table.place_of(column, cell), hint)
     for cell in cells if slot.value_type in (None, "name") else ():
+        if CONTROL.search(cell):
+            message = f"{cell!r:.60} holds a control character"
+            raise error("bad-table", message, table.place_of(column, cell), "remove it")
         if PLACEHOLDER.fullmatch(fold(cell)) and not slot.listed_value(cell):
             message = f"'{cell}' is taken for a value of '{slot.name}', and not for an empty cell"
             warn_of(message, table.place_of(column, cell))
@@ -93,7 +89,7 @@ def _check_last_row(table: Table) -> None:
 
 
 def read_table(path: str | PathLike[str], ontology: Ontology) -> Table:
-    """The table in a file, with its cells as they are written.
+    """The table in a file. An ontology then gives its cells their slots' spelling.
 
     Args:
         path: A CSV file.
@@ -122,4 +118,10 @@ def read_table(path: str | PathLike[str], ontology: Ontology) -> Table:
         _check_column(table, column, ontology)
     if len(records) > 1:
         _check_last_row(table)
-    return table
+    dated = {name for name, slot in ontology.slots.items() if slot.type == "date"}
+    return table.respelled(
+        [
+            settled_dates(table.cells(column)) if ontology.slot_name(heading) in dated else {}
+            for column, heading in enumerate(headings)
+        ]
+    )
