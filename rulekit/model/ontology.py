@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import TypeVar
 
 import attrs
 
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.folding import fold
 from rulekit.model.frozen import EMPTY, freeze
-from rulekit.model.slot import DONTCARE, Slot, bad_setting, texts
+from rulekit.model.slot import DONTCARE, Slot, texts
+from rulekit.model.slot_settings import bad_setting
 from rulekit.model.table import Row, Table, joined
 
 __all__ = ["DONTCARE", "LISTS", "TASK", "Ontology", "Slot", "Table", "Task", "fold"]
@@ -35,26 +37,29 @@ class Task:
     description: str = attrs.field(default="", kw_only=True)
 
 
-def _tasks(tasks: Mapping[str, Task] | Iterable[Task]) -> Mapping[str, Task]:
-    given = list(tasks.values() if isinstance(tasks, Mapping) else tasks)
-    for task in given:
-        if not isinstance(task, Task):
-            hint = 'write tasks=[Task("book", ["day", "time"])]'
-            raise error("bad-ontology", f"a task is a Task, not {task!r:.60}", hint=hint)
-    return freeze((task.name, task) for task in given)
+_Named = TypeVar("_Named", Slot, Task)
+
+
+def _by_name(kind: type[_Named], given: Iterable[object], hint: str) -> Mapping[str, _Named]:
+    named = {}
+    for each in given.values() if isinstance(given, Mapping) else given:
+        if not isinstance(each, kind):
+            message = f"an ontology holds {kind.__name__}s, not {each!r:.60}"
+            raise error("bad-ontology", message, hint=hint)
+        named[each.name] = each
+    return freeze(named)
+
+
+def _slots(given: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
+    return _by_name(Slot, given, 'write Ontology([Slot("size", ["small", "large"])])')
+
+
+def _tasks(given: Mapping[str, Task] | Iterable[Task]) -> Mapping[str, Task]:
+    return _by_name(Task, given, 'write tasks=[Task("book", ["day", "time"])]')
 
 
 def _called(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]:
     return freeze((domain, texts(words)) for domain, words in given.items())
-
-
-def _by_name(slots: Mapping[str, Slot] | Iterable[Slot]) -> Mapping[str, Slot]:
-    given = list(slots.values() if isinstance(slots, Mapping) else slots)
-    for slot in given:
-        if not isinstance(slot, Slot):
-            hint = 'write Ontology([Slot("size", ["small", "large"])])'
-            raise error("bad-ontology", f"an ontology holds Slots, not {slot!r:.60}", hint=hint)
-    return freeze((slot.name, slot) for slot in given)
 
 
 @attrs.frozen(cache_hash=True)
@@ -67,7 +72,7 @@ class Ontology:
         RulekitError: If a task needs a slot that is not there, or a cell breaks its slot's type.
     """
 
-    slots: Mapping[str, Slot] = attrs.field(converter=_by_name)
+    slots: Mapping[str, Slot] = attrs.field(converter=_slots)
     """The informable slots."""
     requestable: tuple[str, ...] = attrs.field(default=(), converter=texts, kw_only=True)
     facts: Mapping[str, tuple[tuple[str, ...], ...]] = attrs.field(

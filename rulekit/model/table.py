@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from operator import itemgetter
 
 import attrs
@@ -93,10 +94,13 @@ class Table:
 
 
 def _spelled_cells(table: Table, column: int, slot: Slot) -> dict[str, str]:
-    """From each cell to its slot's spelling. Of new values that match, the first is kept."""
+    """The spelling of each cell that the slot does not list. Of new ones that match, the first."""
     spelled, new = {}, dict[str, str]()
-    for cell in table.cells(column):
+    for cell in filterfalse(slot.lists, table.cells(column)):
         value = slot.listed_value(cell)
+        if value is None and slot.shared_synonyms and len(slot.meanings(cell)) > 1:
+            message = f"'{cell:.60}' in the column '{slot.name}' {slot.why_invalid(cell)}"
+            raise error("bad-table", message, table.place_of(column, cell), "give each a row")
         if value is None and slot.value_type not in (None, "name"):
             typed = slot.typed_spelling(cell)
             if not isinstance(typed, str) and not slot.open:
@@ -119,12 +123,8 @@ def joined(table: Table, slots: dict[str, Slot], slot_name: Callable[[str], str 
         slot = slots.get(name)
         spelled = _spelled_cells(table, column, slot) if slot else {}
         changes.append({cell: value for cell, value in spelled.items() if cell != value})
-        if (
-            slot
-            and slot.value_type in (None, "name")
-            and not all(map(slot.lists, spelled.values()))
-        ):
-            added = (value for value in spelled.values() if not slot.lists(value))
+        added = list(filterfalse(slot.lists, spelled.values())) if slot else []
+        if slot and added and slot.value_type in (None, "name"):
             slots[name] = attrs.evolve(slot, values=(*slot.values, *added))
     table = table.respelled(changes)
     return table if columns == table.columns else attrs.evolve(table, columns=columns)

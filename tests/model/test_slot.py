@@ -16,6 +16,7 @@ HOURS = Slot("s", type="time", min="8am", max=time(18), intervals=True)
 CODE = Slot("s", type="code", shape=["AA-9999", "99X"])
 PHONE = Slot("s", type="phone", region="us")
 PARTY = Slot("s", ["many"], numbers=range(1, 7))
+AIRPORT = Slot("s", ["heathrow", "gatwick"], shared_synonyms={"london": ["heathrow", "gatwick"]})
 
 SPELLINGS = [
     (DATE, "2027-03-09", ["2027-3-9", "2027/03/09", "20270309", "9.3.2027", "9 March 2027"]),
@@ -105,7 +106,7 @@ def test_pieces():
 
 
 def test_a_shared_synonym_has_several_meanings():
-    slot = Slot("s", ["heathrow", "gatwick"], shared_synonyms={"london": ["heathrow", "gatwick"]})
+    slot = AIRPORT
     assert (slot.meanings("London"), slot.resolve("London")) == (("gatwick", "heathrow"), None)
     assert slot.why_invalid("london") == "may mean gatwick or heathrow"
 
@@ -137,9 +138,10 @@ def test_a_table_takes_its_slots_spelling_and_adds_to_their_values():
         (lambda: Slot("s", open=True, called="dr"), "a list of texts"),
         (lambda: Slot("s", open=True, phrases="to $value"), "a list of texts"),
         (lambda: Ontology([PARTY], tasks=[Task("book", ["day"])]), "needs 'day', which is no slot"),
-        (lambda: Ontology([PARTY], tasks={"book": ["s"]}), "a task is a Task"),
+        (lambda: Ontology([PARTY], tasks={"book": ["s"]}), "holds Tasks"),
         (lambda: Ontology([PARTY], tables={"t": [["s"]]}), "a table is a Table"),
         (lambda: Table(["a", "b"], [["x", 1]]), "is not 2 texts"),
+        (lambda: Ontology([AIRPORT], tables={"t": Table(["s"], [["London"]])}), "may mean gatwick"),
         (lambda: Table(["a", "b"], ["xy"]), "a list of texts"),
     ],
 )
