@@ -12,6 +12,7 @@ from pathlib import Path
 from rulekit import limits
 from rulekit.diagnostics import Place, error
 from rulekit.formats.corpora.dialog_lines import write_dialogs
+from rulekit.formats.ontologies.columns import unclear_number
 from rulekit.formats.ontologies.csv_rows import SUFFIXES
 from rulekit.formats.ontologies.yaml_writing import ontology_text
 from rulekit.formats.plain.text import too_large
@@ -69,7 +70,15 @@ def _claimed(folder: Path, names: list[str]) -> Iterator[None]:
         undo.pop_all()
 
 
-def _csv(table: Table) -> bytes:
+def _csv(table: Table, ontology: Ontology) -> bytes:
+    numbers = [name in ontology.slots and ontology.slots[name].ordered for name in table.columns]
+    # A fourth decimal keeps 1.125 from being refused as perhaps a thousand.
+    table = table.respelled(
+        [
+            {cell: f"{cell}0" for cell in table.cells(c) if is_number and unclear_number([cell])}
+            for c, is_number in enumerate(numbers)
+        ]
+    )
     text = io.StringIO()
     # Quotes keep a cell's own semicolons from being taken for separators.
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([table.columns, *table.rows])
@@ -83,7 +92,9 @@ def _ontology_files(ontology: Ontology) -> dict[str, bytes]:
         if table.file is None or Path(table.file).suffix.lower() in SUFFIXES:
             plain = re.fullmatch(r"[a-z0-9_-]{1,60}", name)
             names[name] = f"{name}.csv" if plain else f"table.{number}.csv"
-            files[names[name]] = Path(table.file).read_bytes() if table.file else _csv(table)
+            files[names[name]] = (
+                Path(table.file).read_bytes() if table.file else _csv(table, ontology)
+            )
     return {_ONTOLOGY: ontology_text(ontology, names).encode(), **files}
 
 

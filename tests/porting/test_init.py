@@ -118,10 +118,10 @@ def test_rows_are_kept_if_they_are_records(text, records):
 
 
 def test_a_sheet_of_records_becomes_types_and_a_table(cli, works):
-    Path("o.csv").write_text("film;day;price\nUp, again;25/3/2027;8,50\nHeat;3/4/2027;9\n")
+    Path("o.csv").write_text("film;day;price\nUp, again;25/3/2027;8,1250\nHeat;3/4/2027;9\n")
     works("o.csv")
     assert read_ontology("bot/ontology.yaml").relations == {
-        "records": (("Up, again", "2027-03-25", "8.5"), ("Heat", "2027-04-03", "9"))
+        "records": (("Up, again", "2027-03-25", "8.125"), ("Heat", "2027-04-03", "9"))
     }
     said = cli("init", "other", "--ontology", "o.csv").stdout
     assert "day: type date" in said and "records: a table of its 2 rows" in said
