@@ -9,7 +9,7 @@ from multiwoz_spellings import learned, unlearned, write
 
 import rulekit
 from rulekit.evaluation.protocols import Protocol, protocol_of
-from rulekit.evaluation.verdict import Verdict
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.dialog import Dialog
 
@@ -19,15 +19,17 @@ ONTOLOGY = Path(__file__).parents[1] / "rules" / "ontologies" / "multiwoz.yaml"
 
 def _goals(
     tracker: rulekit.Tracker, protocol: Protocol, dialogs: Sequence[Dialog]
-) -> Iterator[Verdict]:
+) -> Iterator[ScoredItem]:
     for dialog in dialogs:
-        verdicts = protocol.judge(dialog, list(tracker.track(dialog.turns)))
-        yield from (verdict for verdict in verdicts if verdict.track == "goal")
+        scored_items = protocol.judge(dialog, list(tracker.track(dialog.turns)))
+        yield from (scored_item for scored_item in scored_items if scored_item.track == "goal")
 
 
-def _row(name: str, verdicts: Sequence[Verdict], *groups: str) -> str:
-    found, extra, missed = map(sum, zip(*(verdict.pairs for verdict in verdicts), strict=True))
-    parts = [verdicts, *([v for v in verdicts if group in v.groups] for group in groups)]
+def _row(name: str, scored_items: Sequence[ScoredItem], *groups: str) -> str:
+    found, extra, missed = map(
+        sum, zip(*(scored_item.pairs for scored_item in scored_items), strict=True)
+    )
+    parts = [scored_items, *([v for v in scored_items if group in v.groups] for group in groups)]
     accuracies = [f"{fmean(v.right for v in part):.4f}" if part else "" for part in parts]
     f1 = 2 * found / (2 * found + extra + missed)
     return f"| {' | '.join([name, *accuracies, f'{f1:.4f}'])} |"
@@ -44,20 +46,20 @@ def sgd_rows(split: Path) -> Iterator[str]:
         ("`sgd`", "sgd", []),
     ):
         tracker = rulekit.load(rules, corpus.ontology, disable=disable)
-        verdicts = list(_goals(tracker, protocol_of(corpus, tracker.ontology), dialogs))
-        yield _row(name, verdicts, "services not in train")
+        scored_items = list(_goals(tracker, protocol_of(corpus, tracker.ontology), dialogs))
+        yield _row(name, scored_items, "services not in train")
 
 
-def cross_validated(file: Path, rules: str, enable: Sequence[str] = ()) -> list[Verdict]:
+def cross_validated(file: Path, rules: str, enable: Sequence[str] = ()) -> list[ScoredItem]:
     """Each dialog is tracked with values and spellings from the other folds alone."""
     corpus = open_corpus(file)
     dialogs, ontology = list(corpus.dialogs()), rulekit.load("multiwoz").ontology
-    verdicts: list[Verdict] = []
+    scored_items: list[ScoredItem] = []
     for fold in range(FOLDS):
         others = [dialog for at, dialog in enumerate(dialogs) if at % FOLDS != fold]
         tracker = rulekit.load(rules, learned(ontology, others), enable=enable)
-        verdicts += _goals(tracker, protocol_of(corpus, ontology), dialogs[fold::FOLDS])
-    return verdicts
+        scored_items += _goals(tracker, protocol_of(corpus, ontology), dialogs[fold::FOLDS])
+    return scored_items
 
 
 def multiwoz_rows(file: Path) -> Iterator[str]:
@@ -65,7 +67,7 @@ def multiwoz_rows(file: Path) -> Iterator[str]:
     corpus = open_corpus(file)
     dialogs, bundled = list(corpus.dialogs()), rulekit.load("multiwoz").ontology
 
-    def fixed(rules: str, ontology: rulekit.Ontology) -> list[Verdict]:
+    def fixed(rules: str, ontology: rulekit.Ontology) -> list[ScoredItem]:
         return list(_goals(rulekit.load(rules, ontology), protocol_of(corpus, ontology), dialogs))
 
     yield _row("`yarbus` | none", fixed("yarbus", unlearned(bundled)))

@@ -12,9 +12,9 @@ from rulekit.adapters.mapping import ActMapping, Pair, acts_of
 from rulekit.adapters.payloads import Confidence, shaped
 from rulekit.diagnostics import NOWHERE, error
 from rulekit.engine.spelling import searchable
-from rulekit.formats.corpora.checks import checked_n_best, checked_text
+from rulekit.formats.corpora.checks import checked_n_best
 from rulekit.formats.plain.json_text import decode
-from rulekit.formats.plain.text import too_large
+from rulekit.formats.plain.text import checked_text, too_large
 from rulekit.model.act import Act
 from rulekit.model.ontology import fold
 from rulekit.model.turn import Hypothesis, Utterance

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from rulekit.adapters.mapping import ActMapping, Meaning, Pair, acts_of
 from rulekit.adapters.payloads import Confidence, shaped
-from rulekit.formats.corpora.checks import checked_n_best, checked_text
+from rulekit.formats.corpora.checks import checked_n_best
 from rulekit.formats.plain.json_text import Scalar, as_typed
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.turn import Hypothesis, Utterance
 
 _FALLBACK = "nlu_fallback"

@@ -4,7 +4,6 @@ import gc
 import importlib
 import io
 import os
-import pkgutil
 import sys
 import warnings
 from collections.abc import Iterable
@@ -19,6 +18,15 @@ from rulekit.diagnostics import RulekitError, RulekitWarning
 from rulekit.formats.plain.files_read import noting_reads
 from rulekit.formats.plain.text import escape_controls
 from rulekit.version import __version__
+
+_GROUPS = {
+    "Write": ("demo", "init", "check", "fmt", "chat"),
+    "Test": ("test", "verify", "explain", "simulate"),
+    "Measure": ("eval", "score", "report", "compare", "ablate", "experiment", "data"),
+    "Learn": ("fit", "train", "plot", "thresholds"),
+    "Run": ("track", "serve"),
+}
+"""Each module in `commands`, under the heading and in the order that `--help` gives it."""
 
 
 def _print_version(wanted: bool) -> None:
@@ -37,7 +45,7 @@ def _root(
 
 def command_names() -> list[str]:
     """Every command."""
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    return [name for names in _GROUPS.values() for name in names]
 
 
 def application(names: Iterable[str]) -> typer.Typer:
@@ -52,10 +60,11 @@ def application(names: Iterable[str]) -> typer.Typer:
     )
     for name in names:
         module = importlib.import_module(f"{commands.__name__}.{name}")
+        group = next(title for title, members in _GROUPS.items() if name in members)
         if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
+            app.add_typer(module.app, name=name, rich_help_panel=group)
         else:
-            app.command(name)(module.command)
+            app.command(name, rich_help_panel=group)(module.command)
     return app
 
 

@@ -2,8 +2,8 @@
 
 from rulekit.evaluation.feed import Feed
 from rulekit.evaluation.protocols import protocol_of
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.evaluation.scores import Scores, tally
 from rulekit.evaluation.scoring import evaluate
-from rulekit.evaluation.verdict import Verdict
 
-__all__ = ["Feed", "Scores", "Verdict", "evaluate", "protocol_of", "tally"]
+__all__ = ["Feed", "ScoredItem", "Scores", "evaluate", "protocol_of", "tally"]

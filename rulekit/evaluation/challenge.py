@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rulekit.evaluation.challenge_labels import TurnTruth
-from rulekit.evaluation.verdict import Verdict
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.formats.outputs.dstc_output import OutputTurn
 from rulekit.model.belief import Goal
 
@@ -107,33 +107,33 @@ def measure_request(output: OutputTurn, slot: str, truth: bool) -> Item:
 
 def judge(
     truths: Sequence[TurnTruth], outputs: Sequence[OutputTurn], slots: Sequence[str]
-) -> list[Verdict]:
-    """The verdicts behind the published figures: schedule 2, label scheme a."""
-    verdicts = []
+) -> list[ScoredItem]:
+    """The scored items behind the published figures: schedule 2, label scheme a."""
+    scored_items = []
     for turn, (truth, output) in enumerate(zip(truths, outputs, strict=True)):
         if truth.mentioned and truth.goal is not None:
             item = measure_joint(output, truth.goal, slots)
             top = sorted(item.top) if isinstance(item.top, frozenset) else []
-            verdicts.append(_verdict("goal", turn, item, dict(truth.goal), dict(top)))
+            scored_items.append(_scored_item("goal", turn, item, dict(truth.goal), dict(top)))
         if truth.method_heard and truth.method is not None:
             item = measure(ranking(output.method_label.items()), truth.method)
-            verdicts.append(
-                _verdict("method", turn, item, _method(truth.method), _method(item.top))
+            scored_items.append(
+                _scored_item("method", turn, item, _method(truth.method), _method(item.top))
             )
         if truth.requested is not None:
             for slot in truth.pending:
                 item = measure_request(output, slot, slot in truth.requested)
                 yes: Goal = {"requested": (slot,)}
                 sides = (yes if item.truth else {}), (yes if item.top else {})
-                verdicts.append(_verdict("requested", turn, item, *sides))
-    return verdicts
+                scored_items.append(_scored_item("requested", turn, item, *sides))
+    return scored_items
 
 
 def _method(method: Hashable) -> Goal:
     return {"method": method} if isinstance(method, str) and method != "none" else {}
 
 
-def _verdict(track: str, turn: int, item: Item, expected: Goal, best: Goal) -> Verdict:
+def _scored_item(track: str, turn: int, item: Item, expected: Goal, best: Goal) -> ScoredItem:
     wrong: tuple[str, ...] = ()
     found = len(best)
     if best != expected:
@@ -142,4 +142,4 @@ def _verdict(track: str, turn: int, item: Item, expected: Goal, best: Goal) -> V
     pairs = (found, len(best) - found, len(expected) - found)
     right = item.top == item.truth
     figures = item.confidence, item.probability, item.l2
-    return Verdict(track, turn, expected, best, *figures, wrong, right, pairs)
+    return ScoredItem(track, turn, expected, best, *figures, wrong, right, pairs)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from rulekit.evaluation.verdict import Verdict
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.model.belief import Goal
 from rulekit.model.dialog import Dialog
 from rulekit.model.ontology import Ontology
@@ -20,18 +20,20 @@ def _pairs(goal: Goal) -> set[tuple[str, str]]:
     }
 
 
-def dialog_counts(dialog: Dialog, verdicts: Iterable[Verdict]) -> Counts:
+def dialog_counts(dialog: Dialog, scored_items: Iterable[ScoredItem]) -> Counts:
     """One dialog's counts. A slot's row has the frames in which either side fills it."""
     counts: Counts = Counter()
-    for verdict in verdicts:
-        topic = dialog.turns[verdict.turn].context.get("topic", "")
-        said, wanted = _pairs(verdict.best), _pairs(verdict.expected)
+    for scored_item in scored_items:
+        topic = dialog.turns[scored_item.turn].context.get("topic", "")
+        said, wanted = _pairs(scored_item.best), _pairs(scored_item.expected)
         rows = [("all", "all", said, wanted), (topic, "all", said, wanted)]
         for slot in {slot for slot, _ in said | wanted}:
             mine, theirs = ({pair for pair in side if pair[0] == slot} for side in (said, wanted))
             rows.append((topic, slot.removeprefix(f"{topic}."), mine, theirs))
         for schedule in (1, 2):
-            for row, slot, mine, theirs in rows if f"schedule {schedule}" in verdict.groups else ():
+            for row, slot, mine, theirs in (
+                rows if f"schedule {schedule}" in scored_item.groups else ()
+            ):
                 counts[row, slot, schedule, "frames"] += 1
                 counts[row, slot, schedule, "right"] += mine == theirs
                 counts[row, slot, schedule, "found"] += len(mine & theirs)

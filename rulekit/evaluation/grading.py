@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from rulekit.evaluation.verdict import Verdict
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.model.belief import Belief, Distribution, Goal, Values, rank
 
 
@@ -31,8 +31,8 @@ class _Part(NamedTuple):
     squares: float
 
 
-def grade(belief: Belief, target: Target) -> Verdict:
-    """The verdict on one belief."""
+def grade(belief: Belief, target: Target) -> ScoredItem:
+    """How one belief scores against its label."""
     wanted: dict[str, set[str]] = {}
     for slot, value in target.pairs:
         wanted.setdefault(slot, set()).add(value)
@@ -58,7 +58,7 @@ def grade(belief: Belief, target: Target) -> Verdict:
         if (meaning := target.meaning(slot, value)) is not None
     }
     found = len(said & target.pairs)
-    return Verdict(
+    return ScoredItem(
         target.track,
         target.turn,
         target.expected,

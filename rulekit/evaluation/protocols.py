@@ -10,7 +10,7 @@ from rulekit.diagnostics import Diagnostic, Place, error, warn
 from rulekit.evaluation import challenge
 from rulekit.evaluation.challenge_labels import turn_truths
 from rulekit.evaluation.grading import Target, grade
-from rulekit.evaluation.verdict import SCORED_TRACKS, Verdict
+from rulekit.evaluation.scored_items import SCORED_TRACKS, ScoredItem
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.formats.outputs import dstc5_output, dstc_output
@@ -59,9 +59,9 @@ class Protocol:
                 message = f"track '{name} {layout.kind}' is not scored"
                 warn(Diagnostic("not-scored", message, hint=hint))
 
-    def judge(self, dialog: Dialog, states: Sequence[State]) -> list[Verdict]:
-        """The verdict on each scored item. The dialog is as read, whatever the tracker was fed."""
-        return self.verdicts(self.truth(dialog), states)
+    def judge(self, dialog: Dialog, states: Sequence[State]) -> list[ScoredItem]:
+        """How each item came out. The dialog is as read, whatever the tracker was fed."""
+        return self.scored_items(self.truth(dialog), states)
 
     def truth(self, dialog: Dialog) -> Sequence[Any]:
         """The part of judging that depends on the dialog alone, and so can serve many trackers."""
@@ -77,8 +77,8 @@ class Protocol:
                     targets.append(self._request_target(turn, label.requested, covers))
         return targets
 
-    def verdicts(self, truth: Sequence[Any], states: Sequence[State]) -> list[Verdict]:
-        """The verdicts on a dialog's states, given what `truth` made of it."""
+    def scored_items(self, truth: Sequence[Any], states: Sequence[State]) -> list[ScoredItem]:
+        """How a dialog's states score, given what `truth` made of it."""
         beliefs = ((states[target.turn].beliefs.get(target.track), target) for target in truth)
         return [grade(b, target) for b, target in beliefs if b and _is_scored(b.layout)]
 
@@ -267,7 +267,7 @@ class Dstc2(Protocol):
     def truth(self, dialog: Dialog) -> Sequence[Any]:
         return turn_truths(dialog, labels_of(dialog), self.ontology)
 
-    def verdicts(self, truth: Sequence[Any], states: Sequence[State]) -> list[Verdict]:
+    def scored_items(self, truth: Sequence[Any], states: Sequence[State]) -> list[ScoredItem]:
         outputs = list(map(dstc_output.output_turn, states))
         return challenge.judge(truth, outputs, tuple(self.ontology.slots))
 

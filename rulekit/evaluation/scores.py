@@ -1,4 +1,4 @@
-"""Adds verdicts up: first for each dialog, then into the figures of a corpus."""
+"""Adds scored items up: first for each dialog, then into the figures of a corpus."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from rulekit.evaluation.notices import Notices
-from rulekit.evaluation.verdict import SCORED_TRACKS, Verdict
+from rulekit.evaluation.scored_items import SCORED_TRACKS, ScoredItem
 
 FORMAT = "rulekit-scores"
 VERSION = 1
@@ -43,25 +43,25 @@ class Tally(NamedTuple):
     """Those of the goal, once for each mistake."""
 
 
-def tally(verdicts: Iterable[Verdict]) -> Tally:
-    """The sums of one dialog's verdicts."""
+def tally(scored_items: Iterable[ScoredItem]) -> Tally:
+    """The sums of one dialog's scored items."""
     total = Tally({}, {}, [])
-    for verdict in verdicts:
-        track = verdict.track
-        loss = -math.log(max(verdict.probability, LEAST_PROBABILITY))
-        found, spurious, missed = verdict.pairs
-        for group in (None, *verdict.groups):
+    for scored_item in scored_items:
+        track = scored_item.track
+        loss = -math.log(max(scored_item.probability, LEAST_PROBABILITY))
+        found, spurious, missed = scored_item.pairs
+        for group in (None, *scored_item.groups):
             sums = total.sums.get((track, group)) or total.sums.setdefault((track, group), Sums())
             sums.turns += 1
-            sums.right += verdict.right
-            sums.l2 += verdict.l2
+            sums.right += scored_item.right
+            sums.l2 += scored_item.l2
             sums.loss += loss
             sums.found += found
             sums.spurious += spurious
             sums.missed += missed
-        total.tops.setdefault(track, []).append((verdict.confidence, verdict.right))
+        total.tops.setdefault(track, []).append((scored_item.confidence, scored_item.right))
         if track == "goal":
-            total.wrong_slots.extend(verdict.wrong_slots)
+            total.wrong_slots.extend(scored_item.wrong_slots)
     return total
 
 

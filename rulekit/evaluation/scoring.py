@@ -45,17 +45,21 @@ def _judged(
     part: Any = None
     if isinstance(protocol, Dstc2):
         outputs = [dstc_output.output_turn(a) if isinstance(a, State) else a for a in answers]
-        verdicts = challenge.judge(protocol.truth(dialog), outputs, tuple(protocol.ontology.slots))
+        scored_items = challenge.judge(
+            protocol.truth(dialog), outputs, tuple(protocol.ontology.slots)
+        )
         if for_table:
             from rulekit.evaluation.challenge_table import dialog_items  # It needs numpy.
 
             part = dialog_items(dialog, labels_of(dialog), outputs, protocol.ontology)
     else:
         states = [a if isinstance(a, State) else dstc_output.state_of(a) for a in answers]
-        verdicts = protocol.judge(dialog, states)
+        scored_items = protocol.judge(dialog, states)
         if for_table and isinstance(protocol, Dstc5):
-            part = frame_table.dialog_counts(dialog, verdicts)
-    return _ScoredDialog(tally(verdicts), "simulated" in dialog.about, len(answers), notices, part)
+            part = frame_table.dialog_counts(dialog, scored_items)
+    return _ScoredDialog(
+        tally(scored_items), "simulated" in dialog.about, len(answers), notices, part
+    )
 
 
 @attrs.frozen

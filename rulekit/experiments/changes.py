@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulekit.evaluation.verdict import SCORED_TRACKS, Verdict
+from rulekit.evaluation.scored_items import SCORED_TRACKS, ScoredItem
 from rulekit.experiments.results import Change
 from rulekit.model.belief import Goal
 from rulekit.model.trace import Event, Fired
@@ -19,7 +19,7 @@ class TrackedDialog(NamedTuple):
 
     tracker: Tracker
     turns: Sequence[Turn]
-    verdicts: Sequence[Verdict]
+    scored_items: Sequence[ScoredItem]
 
 
 def _evidence(side: TrackedDialog) -> list[Evidence]:
@@ -40,7 +40,9 @@ def _values(goal: Goal, slot: str) -> set[str]:
     return {held} if isinstance(held, str) else set(held)
 
 
-def _rules_behind(differing: Sequence[Evidence], a: Verdict, b: Verdict, slot: str) -> set[str]:
+def _rules_behind(
+    differing: Sequence[Evidence], a: ScoredItem, b: ScoredItem, slot: str
+) -> set[str]:
     """The rules whose evidence on a slot last differed: on the values in dispute, or on any."""
     in_a, in_b = _values(a.best, slot), _values(b.best, slot)
     for disputed in (in_a ^ in_b, None):
@@ -61,8 +63,8 @@ def changes_between(dialog: str, before: TrackedDialog, after: TrackedDialog) ->
         (a, b)
         for track in SCORED_TRACKS
         for a, b in zip(
-            (verdict for verdict in before.verdicts if verdict.track == track),
-            (verdict for verdict in after.verdicts if verdict.track == track),
+            (scored_item for scored_item in before.scored_items if scored_item.track == track),
+            (scored_item for scored_item in after.scored_items if scored_item.track == track),
             strict=False,  # One side may lack the track.
         )
         if a.right != b.right

@@ -106,11 +106,11 @@ class ExperimentJob:
                 if id(protocol) not in truths:
                     truths[id(protocol)] = protocol.truth(dialog)
                 states = list(tracker.track(turns))
-                verdicts = protocol.verdicts(truths[id(protocol)], states)
+                scored_items = protocol.scored_items(truths[id(protocol)], states)
                 notices = notices_in(dialog.id, turns, states, tracker)
                 notices += mismatches[one.base]
-                outcome = VariantResult(tally(verdicts), list(map(_size, states)), notices)
-                done[key] = TrackedDialog(tracker, turns, verdicts), outcome
+                outcome = VariantResult(tally(scored_items), list(map(_size, states)), notices)
+                done[key] = TrackedDialog(tracker, turns, scored_items), outcome
             played.append(done[key])
         changes = {
             at: list(changes_between(dialog.id, played[one.compared_with][0], played[at][0]))

@@ -5,8 +5,8 @@ from array import array
 import numpy as np
 
 from rulekit.evaluation.roc import roc_figures
+from rulekit.evaluation.scored_items import SCORED_TRACKS
 from rulekit.evaluation.scores import Scores, Sums
-from rulekit.evaluation.verdict import SCORED_TRACKS
 from rulekit.experiments import bootstrap
 from rulekit.experiments.bootstrap import Floats
 from rulekit.experiments.job import VariantResult

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from rulekit.counts import counted_dialogs
 from rulekit.evaluation.feed import input_note
+from rulekit.evaluation.scored_items import SCORED_TRACKS
 from rulekit.evaluation.spreadsheet import as_text
-from rulekit.evaluation.verdict import SCORED_TRACKS
 from rulekit.experiments.results import (
     FIGURES,
     Change,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from rulekit.evaluation.verdict import SCORED_TRACKS
+from rulekit.evaluation.scored_items import SCORED_TRACKS
 from rulekit.fitting.scales import Scale
 from rulekit.language import syntax
 from rulekit.language.linker import reach

@@ -65,7 +65,7 @@ class Sample:
     def _tracked(self, tracker: Tracker, case: Case) -> tuple[Tally, list[State]]:
         with self.naming(case.id):
             states = list(tracker.track(case.turns))
-            return tally(self.protocol.verdicts(case.truth, states)), states
+            return tally(self.protocol.scored_items(case.truth, states)), states
 
     def scores(self, tracker: Tracker) -> Scores:
         """How the real engine does on them all."""

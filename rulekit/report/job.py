@@ -15,8 +15,8 @@ from rulekit.evaluation.feed import Feed
 from rulekit.evaluation.mismatches import mismatches_in
 from rulekit.evaluation.notices import DialogNotices, notices_in
 from rulekit.evaluation.protocols import Protocol
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.evaluation.scores import Tally, tally
-from rulekit.evaluation.verdict import Verdict
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.replay import Record, replay
 from rulekit.language import syntax
@@ -82,18 +82,20 @@ class ReportJob:
             for name in sorted(record.fired()):
                 fired.setdefault(name, []).append(record.number)
 
-        verdicts: list[Verdict] = []
+        scored_items: list[ScoredItem] = []
         effects, notices = {}, notices_in(dialog.id, turns, states, tracker)
         if self.protocol and dialog.labels is not None:
             notices += mismatches_in(dialog, self.protocol, tracker)
             truth = self.protocol.truth(dialog)
-            verdicts = self.protocol.verdicts(truth, states)
-            effects = {n: self._effect(self.protocol, n, records, truth, verdicts) for n in fired}
+            scored_items = self.protocol.scored_items(truth, states)
+            effects = {
+                n: self._effect(self.protocol, n, records, truth, scored_items) for n in fired
+            }
         scored: dict[int, dict[str, bool]] = {}
-        for verdict in verdicts:
-            tracks = scored.setdefault(verdict.turn, {})
-            tracks[verdict.track] = tracks.get(verdict.track, True) and verdict.right
-        mistakes = [m for v in verdicts for m in mistakes_in(v, records, tracker.ontology)]
+        for scored_item in scored_items:
+            tracks = scored.setdefault(scored_item.turn, {})
+            tracks[scored_item.track] = tracks.get(scored_item.track, True) and scored_item.right
+        mistakes = [m for v in scored_items for m in mistakes_in(v, records, tracker.ontology)]
 
         story = story_of(records, dialog.labels, scored, mistakes, self._ledgers, tracker.ontology)
         packed = zlib.compress(json.dumps(story, separators=(",", ":")).encode())
@@ -102,7 +104,7 @@ class ReportJob:
             turns=len(records),
             simulated="simulated" in dialog.about,
             notices=notices,
-            tally=tally(verdicts) if verdicts else None,
+            tally=tally(scored_items) if scored_items else None,
             wrong=[turn for turn, tracks in sorted(scored.items()) if not all(tracks.values())],
             mistakes=mistakes,
             fired=fired,
@@ -117,16 +119,16 @@ class ReportJob:
         name: str,
         records: Sequence[Record],
         truth: Sequence[Any],
-        verdicts: Sequence[Verdict],
+        scored_items: Sequence[ScoredItem],
     ) -> Effect | None:
         # Scorers see what rewrites make of a turn, so only for a rule do their answers stand.
         is_rule = isinstance(self.tracker.program.switches[name], syntax.Rule)
         turns = [record.scored() if is_rule else record.turn for record in records]
         try:
-            others = protocol.verdicts(truth, list(self._without[name].track(turns)))
+            others = protocol.scored_items(truth, list(self._without[name].track(turns)))
         except RulekitError:
             return None
-        pairs = list(zip(verdicts, others, strict=True))
+        pairs = list(zip(scored_items, others, strict=True))
         return Effect(
             sorted({on.turn for on, off in pairs if on.right and not off.right}),
             sorted({on.turn for on, off in pairs if off.right and not on.right}),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulekit.engine.spelling import searchable
-from rulekit.evaluation.verdict import Verdict
+from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.explain.misses import names_value
 from rulekit.explain.replay import Record
 from rulekit.model import trace
@@ -36,25 +36,25 @@ class Mistake(NamedTuple):
 
 
 def mistakes_in(
-    verdict: Verdict, records: Sequence[Record], ontology: Ontology
+    scored_item: ScoredItem, records: Sequence[Record], ontology: Ontology
 ) -> Iterator[Mistake]:
     """The mistake in each wrong slot. A missing value counts before a spurious one."""
-    so_far = records[: verdict.turn + 1]
-    layout = so_far[-1].after.beliefs[verdict.track].layout
-    for name in verdict.wrong_slots:
+    so_far = records[: scored_item.turn + 1]
+    layout = so_far[-1].after.beliefs[scored_item.track].layout
+    for name in scored_item.wrong_slots:
         slot = layout.find(name)
         expected, best = (
-            _values(slot, goal.get(name, ())) for goal in (verdict.expected, verdict.best)
+            _values(slot, goal.get(name, ())) for goal in (scored_item.expected, scored_item.best)
         )
         missing = next((value for key, value in expected.items() if key not in best), None)
         extra = next((value for key, value in best.items() if key not in expected), None)
         if missing is None:
             kind = "spurious"
         elif slot and (value := slot.resolve(missing)):
-            kind = _fate(so_far, verdict.track, slot, value, ontology)
+            kind = _fate(so_far, scored_item.track, slot, value, ontology)
         else:
             kind = "unlisted"
-        yield Mistake(verdict.turn, verdict.track, name, kind, missing, extra)
+        yield Mistake(scored_item.turn, scored_item.track, name, kind, missing, extra)
 
 
 def _values(slot: Slot | None, given: str | tuple[str, ...]) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """All that the service reads from files, loaded together and replaced together."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import attrs
 
 from rulekit.adapters import Adapter
 from rulekit.decide import Thresholds, decide
+from rulekit.formats.plain.files_read import noting_reads
 from rulekit.model.state import Notice, State
 from rulekit.model.turn import Turn
 from rulekit.tracker.settings import Settings
@@ -20,6 +20,8 @@ class LoadedTracker:
     tracker: Tracker
     adapter: Adapter
     thresholds: Thresholds
+    files: tuple[Path, ...]
+    """Where all that was read from. The scorers' models are not among them."""
 
     def step(self, state: State, turn: Turn) -> State:
         """The next state, whose notices also say what in the turn means nothing to the tracker."""
@@ -49,23 +51,12 @@ class LoadOptions:
 
     def load(self) -> LoadedTracker:
         """Load the files as they now stand."""
-        tracker = build(self.rules, self.ontology, self.settings)
-        thresholds = Thresholds()
+        with noting_reads() as files:
+            tracker = build(self.rules, self.ontology, self.settings)
+            thresholds = Thresholds.load(self.thresholds) if self.thresholds else Thresholds()
+            adapter = Adapter(self.mapping, tracker)
         if self.thresholds:
-            thresholds = Thresholds.load(self.thresholds)
             decide(tracker.start(), thresholds)  # Refuses thresholds for a slot that is not there.
-        loaded = LoadedTracker(tracker, Adapter(self.mapping, tracker), thresholds)
+        loaded = LoadedTracker(tracker, adapter, thresholds, tuple(map(Path, files)))
         loaded.load_scorers()
         return loaded
-
-    def files(self, loaded: LoadedTracker) -> Iterator[Path]:
-        """The files that `loaded` was read from, and a few names that may be no files."""
-        program = loaded.tracker.program
-        for source in program.sources:
-            # Both, since a link may be pointed elsewhere while its old target stays as it was.
-            yield from filter(None, [source.path, Path(source.name)])
-        if self.ontology:
-            yield Path(self.ontology)
-        elif line := program.ontology:
-            yield program.source_of(line.place).folder / line.target
-        yield from filter(None, [self.mapping, self.thresholds])

@@ -39,7 +39,7 @@ class Reloader:
         began = time.time_ns()
         self.loaded = self._load_options.load()
         self.loaded_at = time.time()
-        self._seen = _stamps(self._load_options.files(self.loaded))
+        self._seen = _stamps(self.loaded.files)
         # A file that was saved during the load may have been read before it was.
         self._read = {
             path: None if stamp and began <= stamp[0] <= time.time_ns() else stamp

@@ -1,8 +1,12 @@
 """The command line as a whole."""
 
+import pkgutil
+import re
+
 import pytest
 
 import rulekit
+from rulekit.cli import commands
 from rulekit.cli.main import command_names
 
 
@@ -22,6 +26,25 @@ def test_every_command_has_help(cli, name):
     status, stdout, _ = cli(name, "--help")
     assert status == 0
     assert f"rulekit {name}" in stdout
+
+
+def test_the_help_lists_every_command_under_its_job(cli):
+    stdout = cli("--help").stdout
+    assert re.findall(r"─ (\w+) ─", stdout) == [
+        "Options",
+        "Write",
+        "Test",
+        "Measure",
+        "Learn",
+        "Run",
+    ]
+    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    assert sorted(re.findall(r"(?m)^│ ([a-z]+) ", stdout)) == modules
+
+
+def test_a_missing_argument_is_a_message(cli):
+    status, _, stderr = cli("eval")
+    assert (status, "Missing argument" in stderr) == (2, True)
 
 
 def test_a_misspelt_command_gets_a_suggestion(cli):

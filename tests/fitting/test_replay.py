@@ -156,8 +156,10 @@ def test_the_loss_is_that_of_each_corpus_s_own_protocol(real_data, where):
     losses = descent.losses(tracker.parameters, frozenset({"goal"})).tolist()
     exact = []
     for case in sample.cases:
-        verdicts = sample.protocol.verdicts(case.truth, list(tracker.track(case.turns)))
-        odds = [verdict.probability for verdict in verdicts if verdict.track == "goal"]
+        scored_items = sample.protocol.scored_items(case.truth, list(tracker.track(case.turns)))
+        odds = [
+            scored_item.probability for scored_item in scored_items if scored_item.track == "goal"
+        ]
         exact.append(-torch.tensor(odds, dtype=torch.float64).log().sum().item())
     possible = [pair for pair in zip(losses, exact, strict=True) if pair[1] < float("inf")]
     assert possible

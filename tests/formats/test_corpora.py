@@ -8,6 +8,7 @@ import pytest
 
 from rulekit import RulekitWarning
 from rulekit.formats.corpora.opening import open_corpus
+from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.language.notation import parse_acts as acts
 from rulekit.model.dialog import Label
 from rulekit.model.ontology import Slot
@@ -278,3 +279,11 @@ def test_sgd_without_its_schema(file):
     dialogs = file("dialogues_001.json", '[{"dialogue_id": "1", "services": [], "turns": []}]')
     with pytest.warns(RulekitWarning, match=r"no schema\.json"):
         assert open_corpus(dialogs).ontology is None
+
+
+def test_a_zip_of_dialogs_stands_for_their_ontology(tmp_path, refusal):
+    for dialogs in {"a": {"log": []}}, [{"dataset": "multiwoz21"}]:
+        path = zipped(tmp_path / "data.zip", {"data.json": dialogs})
+        assert "hotel.area" in read_ontology(path).slots
+    path = zipped(tmp_path / "data.zip", {"data.json": []})
+    assert "holds no ontology" in refusal(read_ontology, path).message

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rulekit.language.tokens import spellings
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = sorted((ROOT / "examples/language").glob("*.rules"))
+EXAMPLES = sorted([*ROOT.glob("tests/language/files/*.rules"), *ROOT.glob("examples/*.rules")])
 FILES = [*EXAMPLES, *sorted((ROOT / "rules").rglob("*.rules"))]
 
 EVERY_CONSTRUCT = """\

@@ -13,7 +13,7 @@ from tests.language.faults import HEAD
 from tests.language.samples import EVERY_CONSTRUCT, ROOT, TEXTS
 from tests.properties.generate import rule_files
 
-YARBUS = (ROOT / "examples/language/yarbus.rules").read_text("utf-8")
+YARBUS = (ROOT / "tests/language/files/yarbus.rules").read_text("utf-8")
 GAPS = [" "] * 12 + [
     "\n",
     "\n\n\n",

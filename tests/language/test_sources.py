@@ -38,7 +38,7 @@ def test_only_whole_trackers_are_listed():
 
 
 def test_linking_applies_extensions_replacements_and_switches():
-    program = load_program(ROOT / "examples/language/assistant.rules")
+    program = load_program(ROOT / "tests/language/files/assistant.rules")
     goal = {rule.name: rule for rule in program.tracks["goal"].rules}
     assert next(iter(goal)) == "inform" and goal["inform"].replaces
     assert all("start-over" in [r.name for r in track.rules] for track in program.tracks.values())

@@ -72,23 +72,23 @@ def test_sgd_names_no_service_or_slot_of_the_corpus(schemas):
 
 
 def test_sgd_on_dialogs_that_span_services(schemas):
-    verdicts = []
+    scored_items = []
     for number in 9, 13, 16, 19:
         corpus = open_corpus(schemas["dev"].with_name(f"dialogues_{number:03}.json"))
         tracker = rulekit.load("sgd", corpus.ontology)
         protocol = protocol_of(corpus, tracker.ontology)
         for dialog in islice(corpus.dialogs(words=False), 0, None, 6):
-            verdicts += protocol.judge(dialog, list(tracker.track(dialog.turns)))
-    goals = [verdict for verdict in verdicts if verdict.track == "goal"]
+            scored_items += protocol.judge(dialog, list(tracker.track(dialog.turns)))
+    goals = [scored_item for scored_item in scored_items if scored_item.track == "goal"]
     assert fmean(v.right for v in goals) >= 0.97
     assert fmean(v.right for v in goals if "services not in train" in v.groups) >= 0.97
-    assert all(v.right for v in verdicts if v.track == "requested")
+    assert all(v.right for v in scored_items if v.track == "requested")
 
 
 def test_multiwoz_cross_validated(benchmark_script, multiwoz):
-    verdicts = benchmark_script.cross_validated(multiwoz, "multiwoz")
-    assert len(verdicts) == 7365
-    assert fmean(verdict.right for verdict in verdicts) >= 0.59
+    scored_items = benchmark_script.cross_validated(multiwoz, "multiwoz")
+    assert len(scored_items) == 7365
+    assert fmean(scored_item.right for scored_item in scored_items) >= 0.59
 
 
 def test_the_bundled_spellings_are_those_that_the_benchmark_learns(benchmark_script, multiwoz):

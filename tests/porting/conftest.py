@@ -15,7 +15,9 @@ def passes(cli):
             result = cli(*command.split(), rules)
             assert (result.status, result.stderr) == (0, ""), result.stdout
         tracker = rulekit.load(rules)
-        verdicts = [check_property(tracker, p, examples) for p in tracker.program.properties]
-        assert {(verdict.failures, verdict.cases > 0) for verdict in verdicts} == {((), True)}
+        scored_items = [check_property(tracker, p, examples) for p in tracker.program.properties]
+        assert {(scored_item.failures, scored_item.cases > 0) for scored_item in scored_items} == {
+            ((), True)
+        }
 
     return check

@@ -67,8 +67,16 @@ def test_edits_while_a_dialog_goes_on(tmp_path, write):
         assert edit("levels.yaml", "accept: 0.6\n") == "ok"
         assert server.get("/dialogs/d").body["decisions"]["food"]["action"] == "accept"
 
-        # With another track the state no longer fits, so all four turns are played again.
+        # A new track starts empty, beside those that go on.
         assert edit("bot.rules", MAIN + "track mood as one of calm, cross end") == "ok"
+        assert server.get("/dialogs/d").body["marginals"] == {
+            "goal": {"food": pytest.approx({"thai": 0.64, "greek": 0.2})},
+            "mood": {},
+        }
+
+        # A track of another kind no longer fits the state, so all four turns are played again.
+        separately = PART.replace("0.5", "0.2").replace("jointly", "separately")
+        assert edit("part.rules", separately) == "ok"
         replayed = server.get("/dialogs/d").body["marginals"]
         thai = (1 - 0.8**3) * 0.8
         assert replayed == {
@@ -103,6 +111,16 @@ def test_an_edit_can_be_mended_by_making_the_file_that_it_names(tmp_path, write)
     write("new.rules", "language 1 tracker new parameter p = 1")
     assert eventually(rules.refresh) == "loaded"
     assert rules.loaded.tracker.parameters == {"p": 1}
+
+
+def test_an_edit_to_a_table_is_followed(tmp_path, write):
+    write("menu.yaml", "slots: {food: [thai]}\ntables: {venues: ./venues.csv}")
+    write("venues.csv", "name,food\nwok,thai\n")
+    rules = follow(tmp_path / "bot.rules")
+    before = rules.loaded.tracker.ontology
+    write("venues.csv", "name,food\nwok,thai\nsiam,thai\n")
+    assert eventually(rules.refresh) == "loaded"
+    assert rules.loaded.tracker.ontology != before
 
 
 def test_a_link_that_is_pointed_elsewhere_is_followed(tmp_path, write):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rulekit.diagnostics import RulekitError
+from rulekit.formats.plain.files_read import noting_reads
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import is_path
 from rulekit.tracker.tracker import Tracker, build
@@ -32,22 +33,11 @@ class LiveRules:
     def load(self) -> Tracker:
         """The tracker as the files now stand. It is for the caller to put it in `tracker`."""
         self._stamps = {path: _stamp(path) for path in self._stamps}
-        try:
-            tracker = build(self.name, self.ontology, self._settings)
-        except RulekitError as problem:
-            # The fault may lie in a file that the edit brought in, and be mended there.
-            self._watch(*(Path(d.place.file) for d in problem.diagnostics if d.place.file))
-            raise
-        program = tracker.program
-        self._watch(*(source.path for source in program.sources if source.path))
-        if self.ontology:
-            self._watch(Path(self.ontology))
-        elif line := program.ontology:
-            self._watch(program.source_of(line.place).folder / line.target)
-        return tracker
-
-    def _watch(self, *paths: Path) -> None:
-        self._stamps = {path: _stamp(path) for path in paths} | self._stamps
+        with noting_reads() as files:
+            try:
+                return build(self.name, self.ontology, self._settings)
+            finally:  # A fault may lie in a file that the edit brought in, and be mended there.
+                self._stamps = {path: _stamp(path) for path in map(Path, files)} | self._stamps
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

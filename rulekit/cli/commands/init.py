@@ -12,7 +12,9 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the project.")],
     ontology: Annotated[
         str,
-        typer.Option("--ontology", metavar="FILE", help="An ontology in any format, or a Rasa folder."),
+        typer.Option(
+            "--ontology", metavar="FILE", help="An ontology in any format, or a Rasa folder."
+        ),
     ],
 ) -> None:
     """Write a tracker for your ontology, with tests, dialogs and an experiment."""
@@ -24,7 +26,9 @@ def command(
         found, notes = find_ontology(ontology), list[str]()
     else:
         path = Path(ontology)
-        found, notes = propose(find_ontology(path if ontology and path.is_dir() else ontology), path)
+        found, notes = propose(
+            find_ontology(path if ontology and path.is_dir() else ontology), path
+        )
     written = write_project(folder, found, ontology)
     names = list(found.slots)
     print(f"slots: {', '.join(names[:12])}{f' and {len(names) - 12:,} more' * (len(names) > 12)}")

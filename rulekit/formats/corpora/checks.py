@@ -8,6 +8,7 @@ import attrs
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.act import Act, Argument
 
 S = TypeVar("S")
@@ -20,14 +21,6 @@ def checked_score(score: float) -> float:
     if not 0 <= score < math.inf:
         raise error("bad-score", f"a score must be a finite number of at least 0, not {score}")
     return score
-
-
-def checked_text(text: str) -> str:
-    """An utterance, a name or a value."""
-    if len(text) > limits.TEXT_CHARACTERS:
-        limit = limits.TEXT_CHARACTERS
-        raise error("limit", f"'{text[:20]}…' has {len(text):,} characters; the limit is {limit:,}")
-    return text
 
 
 def _at_most(limit: int, items: Many, whole: str, parts: str) -> Many:

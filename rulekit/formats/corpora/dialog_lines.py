@@ -11,14 +11,14 @@ import msgspec
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.corpora.checks import checked_text, each_turn
+from rulekit.formats.corpora.checks import each_turn
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.inputs import without_words
 from rulekit.formats.corpora.turn_json import ActShape, Shape, TurnShape, Value, act_shapes, acts_of
 from rulekit.formats.ontologies.opening import named_ontology
 from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.json_text import as_typed, decode
-from rulekit.formats.plain.text import open_input, too_large
+from rulekit.formats.plain.text import checked_text, open_input, too_large
 from rulekit.formats.plain.versions import check_version
 from rulekit.model.dialog import Dialog, Label
 

@@ -8,17 +8,12 @@ from typing import TypeVar
 import attrs
 
 from rulekit.diagnostics import Diagnostic, Place, RulekitError, error
-from rulekit.formats.corpora.checks import (
-    checked_acts,
-    checked_n_best,
-    checked_score,
-    checked_text,
-    each_turn,
-)
+from rulekit.formats.corpora.checks import checked_acts, checked_n_best, checked_score, each_turn
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.dialog_lines import FORMAT, VERSION
 from rulekit.formats.corpora.inputs import without_words
 from rulekit.formats.ontologies.opening import named_ontology
+from rulekit.formats.plain.text import checked_text
 from rulekit.formats.plain.versions import check_version
 from rulekit.formats.plain.yaml_text import (
     Fields,

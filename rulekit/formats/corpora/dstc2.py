@@ -1,4 +1,4 @@
-"""Reads the dialogs and ontologies of DSTC2 and DSTC3."""
+"""Reads the dialogs of DSTC2 and DSTC3."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,13 +14,12 @@ from rulekit.formats.corpora.checks import (
     checked_acts,
     checked_n_best,
     checked_score,
-    checked_text,
     each_turn,
 )
 from rulekit.formats.plain.json_text import Scalar, as_typed, decode, read_json
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.act import Act, Argument
 from rulekit.model.dialog import Dialog, Label
-from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.turn import Hypothesis, Turn, Utterance
 
 _NO_ITEMS = Raw(b"[]")
@@ -85,13 +84,6 @@ class _LabelTurn(_Shape):
 class _Labels(_Shape):
     turns: list[_LabelTurn]
     session_id: str | None = None
-
-
-class OntologyShape(_Shape):
-    """An ontology of DSTC2, DSTC3 or WOZ."""
-
-    informable: dict[str, list[Scalar]]
-    requestable: tuple[str, ...] = ()
 
 
 def _argument(slot: str, value: Scalar | None) -> Argument:
@@ -175,9 +167,3 @@ def read_dialogs(folders: Sequence[str], labels: bool, words: bool) -> Iterator[
             _labels(folder / "label.json", log) if labels else None,
             about={**caller, "folder": folder.parent.name},
         )
-
-
-def ontology_of(shape: OntologyShape) -> Ontology:
-    """The ontology that the file describes."""
-    slots = (Slot(name, map(as_typed, values)) for name, values in shape.informable.items())
-    return Ontology(slots, requestable=shape.requestable)

@@ -1,4 +1,4 @@
-"""Reads the dialogs and ontologies of DSTC4 and DSTC5."""
+"""Reads the dialogs of DSTC4 and DSTC5."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,23 +8,11 @@ from msgspec import Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place, error
-from rulekit.formats.corpora.checks import checked_text, each_turn
-from rulekit.formats.plain.json_text import Scalar, as_typed, read_json
+from rulekit.formats.corpora.checks import each_turn
+from rulekit.formats.plain.json_text import read_json
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.dialog import Dialog, Label
-from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.turn import Turn
-
-
-class _Reference(Struct):
-    source: str
-    slot: str
-
-
-class OntologyShape(Struct):
-    """An `ontology_dstc5.json`."""
-
-    tagsets: dict[str, dict[str, list[str | _Reference]]]
-    knowledge: dict[str, list[dict[str, Scalar | list[Scalar] | None]]] = {}
 
 
 class _Segment(Struct):
@@ -118,29 +106,3 @@ def read_dialogs(folders: Sequence[str], labels: bool, words: bool) -> Iterator[
             each_turn(_turn, zip(said, texts, strict=True), place),
             None if notes is None else each_turn(_label, zip(said, notes, strict=True), place),
         )
-
-
-def _values(shape: OntologyShape, entry: str | _Reference) -> Iterator[str]:
-    if isinstance(entry, str):
-        yield entry
-        return
-    if entry.source not in shape.knowledge:
-        raise error("bad-ontology", f"a tagset refers to '{entry.source}', which 'knowledge' lacks")
-    for item in shape.knowledge[entry.source]:
-        given = item.get(entry.slot)
-        listed = given if isinstance(given, list) else [given]
-        yield from (as_typed(value) for value in listed if value not in (None, ""))
-
-
-def ontology_of(shape: OntologyShape) -> Ontology:
-    """Each topic is a domain with slots of its own, such as `FOOD.DISH`, which hold sets."""
-    return Ontology(
-        Slot(
-            f"{topic}.{name}",
-            (value for entry in entries for value in _values(shape, entry)),
-            many=True,
-            domain=topic,
-        )
-        for topic, slots in shape.tagsets.items()
-        for name, entries in slots.items()
-    )

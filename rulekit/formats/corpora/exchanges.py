@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError
-from rulekit.formats.corpora.checks import checked_acts, checked_text
+from rulekit.formats.corpora.checks import checked_acts
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.act import Act
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.turn import Hypothesis, Turn

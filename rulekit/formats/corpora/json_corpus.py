@@ -1,9 +1,7 @@
 """Opens a corpus that is one JSON file, zipped or not, and tells its format by its content."""
 
-import zipfile
-import zlib
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from msgspec import Raw
 
@@ -11,46 +9,11 @@ from rulekit import limits
 from rulekit.diagnostics import Diagnostic, Place, did_you_mean, error, warn
 from rulekit.formats.corpora import convlab, multiwoz, sgd, woz
 from rulekit.formats.corpora.corpus import Corpus
+from rulekit.formats.ontologies.dstc2 import woz_file
 from rulekit.formats.ontologies.opening import bundled_ontologies, json_ontology, read_ontology
 from rulekit.formats.plain.json_text import decode
-from rulekit.formats.plain.text import open_input, read_bytes, too_large, unreadable
+from rulekit.formats.plain.zipped_json import dialog_json, is_zip, zip_member
 from rulekit.model.ontology import Ontology
-
-_DIALOG_FILES = ("dialogues.json", "data.json")
-
-
-def _member(path: Path, names: tuple[str, ...], limit: int, or_only: bool = False) -> bytes | None:
-    """The zip's JSON file of one of these names, or else the only one that it has."""
-    place = Place(str(path))
-    try:
-        with open_input(path) as packed, zipfile.ZipFile(packed) as archive:
-            files = [(PurePosixPath(m.filename).name.lower(), m) for m in archive.infolist()]
-            files = [(n, m) for n, m in files if n.endswith(".json") and not n.startswith(".")]
-            found = [m for n, m in files if n in names or (or_only and len(files) == 1)]
-            if len(found) != 1:
-                return None
-            if found[0].file_size > limit:
-                raise too_large(found[0].filename, limit, place)
-            with archive.open(found[0]) as file:
-                return file.read(found[0].file_size + 1)  # In pieces, in case the size is untrue.
-    except OSError as problem:
-        raise unreadable(path, problem) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as problem:
-        raise error("bad-archive", f"cannot unzip it: {problem}", place) from None
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"
-
-
-def _contents(path: Path) -> bytes:
-    if not _is_zip(path):
-        return read_bytes(path, limits.DATA_FILE_BYTES)
-    data = _member(path, _DIALOG_FILES, limits.DATA_FILE_BYTES, or_only=True)
-    if data is None:
-        message = "the zip must hold one JSON file, or one named data.json or dialogues.json"
-        raise error("bad-archive", message, Place(str(path)))
-    return data
 
 
 def _multiwoz_ontology() -> Ontology:
@@ -58,19 +21,11 @@ def _multiwoz_ontology() -> Ontology:
 
 
 def _convlab_ontology(path: Path) -> Ontology | None:
-    if _is_zip(path):
-        data = _member(path, ("ontology.json",), limits.ONTOLOGY_BYTES)
+    if is_zip(path):
+        data = zip_member(path, ("ontology.json",), limits.ONTOLOGY_BYTES)
         return None if data is None else json_ontology(data, Place(f"{path}/ontology.json"))
     beside = path.with_name("ontology.json")
     return read_ontology(beside) if beside.is_file() else None
-
-
-def zipped_ontology(path: Path) -> Ontology:
-    """The one in a zip of ConvLab's, or else the one that goes with the zip's dialogs."""
-    ontology = _convlab_ontology(path) or open_json(path, None).ontology
-    if ontology is None:
-        raise error("bad-archive", "the zip holds no ontology.json", Place(str(path)))
-    return ontology
 
 
 def _convlab(path: Path, name: str, sources: dict[str, bytes], split: str | None) -> Corpus:
@@ -110,7 +65,7 @@ def open_json(path: Path, split: str | None) -> Corpus:
     """The dialogs of WOZ, MultiWOZ, ConvLab or Schema-Guided Dialogue in a file."""
     file, place = str(path), Place(str(path))
     name = path.stem.removesuffix(".json")
-    top = decode(_contents(path), dict[str, Raw] | list[Raw], place)
+    top = decode(dialog_json(path), dict[str, Raw] | list[Raw], place)
     named = top.items() if isinstance(top, dict) else enumerate(top)
     sources = {str(key): bytes(source) for key, source in named}
     first = next(iter(sources.values()), None)
@@ -124,10 +79,10 @@ def open_json(path: Path, split: str | None) -> Corpus:
         source = partial(multiwoz.read_dialogs, file)
         return Corpus(name, path, "multiwoz", _multiwoz_ontology(), pieces, source)
     if "dialogue" in keys:
-        found = woz.ontology_file(path)
+        found = woz_file(path)
         ontology = read_ontology(found) if found else None
         return Corpus(name, path, "woz", ontology, pieces, partial(woz.read_dialogs, file))
-    if "services" in keys and not _is_zip(path):
+    if "services" in keys and not is_zip(path):
         return open_sgd(path, name, [path])
     message = "these are not the dialogs of WOZ, MultiWOZ, ConvLab or Schema-Guided Dialogue"
     hint = "give a DSTC dialog's folder, and name rulekit's own JSON Lines .jsonl"

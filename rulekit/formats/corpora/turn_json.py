@@ -5,14 +5,9 @@ from typing import Self
 
 from msgspec import Struct
 
-from rulekit.formats.corpora.checks import (
-    checked_act,
-    checked_acts,
-    checked_n_best,
-    checked_score,
-    checked_text,
-)
+from rulekit.formats.corpora.checks import checked_act, checked_acts, checked_n_best, checked_score
 from rulekit.formats.plain.json_text import as_typed
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.act import Act, in_order
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
 

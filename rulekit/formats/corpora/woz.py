@@ -1,8 +1,7 @@
-"""Reads the dialogs and ontologies of WOZ 2.0."""
+"""Reads the dialogs of WOZ 2.0."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -13,22 +12,14 @@ from rulekit.formats.corpora.checks import (
     checked_acts,
     checked_n_best,
     checked_score,
-    checked_text,
     each_turn,
 )
-from rulekit.formats.corpora.dstc2 import OntologyShape
-from rulekit.formats.plain.json_text import as_typed, decode
+from rulekit.formats.ontologies.dstc2 import REQUEST
+from rulekit.formats.plain.json_text import decode
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.act import Act
 from rulekit.model.dialog import Dialog, Label
-from rulekit.model.ontology import DONTCARE, Ontology, Slot
 from rulekit.model.turn import Turn, Utterance
-
-REQUEST = "request"
-"""WOZ lists what can be requested as the values of an informable slot of this name."""
-
-# The translations have their own word for dontcare, which their ontologies leave out. These do
-# not name their language either, but their slot for food gives it away.
-_DONTCARE_BY_SLOT = {"essen": "es ist egal", "cibo": "non importa"}
 
 
 class _Belief(Struct):
@@ -99,20 +90,3 @@ def read_dialogs(
             each_turn(partial(_turn, words), dialog.dialogue, place),
             each_turn(_label, dialog.dialogue, place) if labelled else None,
         )
-
-
-def ontology_file(path: Path) -> Path | None:
-    """The ontology of the language in the file's name: beside it, or where its authors keep it."""
-    name = f"ontology_dstc2_{path.stem.rpartition('_')[2]}.json"
-    folder = path.resolve().parent
-    places = folder / name, folder.parent.parent / "ontologies" / name
-    return next(filter(Path.is_file, places), None)
-
-
-def ontology_of(shape: OntologyShape) -> Ontology:
-    """The ontology that the file describes."""
-    values = {slot: list(map(as_typed, given)) for slot, given in shape.informable.items()}
-    requestable = [*shape.requestable, *values.pop(REQUEST)]
-    synonyms = {word: DONTCARE for slot, word in _DONTCARE_BY_SLOT.items() if slot in values}
-    slots = (Slot(name, listed, synonyms=synonyms) for name, listed in values.items())
-    return Ontology(slots, requestable=requestable)

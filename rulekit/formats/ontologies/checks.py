@@ -8,7 +8,7 @@ from typing import NamedTuple
 import attrs
 
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.corpora.checks import checked_text
+from rulekit.formats.plain.text import checked_text
 from rulekit.model.ontology import DONTCARE, Ontology, Slot
 
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")

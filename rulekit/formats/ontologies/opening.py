@@ -14,6 +14,7 @@ from rulekit import limits
 from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.formats.ontologies.checks import checked_ontology
+from rulekit.formats.plain.files_read import note_read
 from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import exists, read_bytes, unreadable_kind
 from rulekit.model.ontology import Ontology
@@ -50,6 +51,7 @@ def rasa_domains(path: Path) -> "list[Node]":
 def _from_folder(folder: Path) -> Ontology:
     from rulekit.formats.ontologies import rasa
 
+    note_read(folder)  # So that `serve` and `chat` notice a new file in it.
     if not (domains := rasa_domains(folder)):
         raise unreadable_kind(folder, _KINDS)
     return rasa.ontology_of(*domains)
@@ -63,26 +65,21 @@ def _as_yaml(data: bytes) -> bytes:
 def _from_json(data: bytes, place: Place) -> Ontology:
     top = decode(data, dict[str, Raw] | list[Raw], place)
     if isinstance(top, list):
-        from rulekit.formats.corpora import sgd
+        from rulekit.formats.ontologies import sgd
 
         if top and {"turns", "dialogue"} & decode(bytes(top[0]), dict[str, Raw], place).keys():
             raise error("unknown-format", "these are dialogs, not an ontology", place, _BESIDE)
         return sgd.ontology_of(decode(data, list[sgd.Service], place))
     if "informable" in top:
-        from rulekit.formats.corpora import dstc2
+        from rulekit.formats.ontologies import dstc2
 
-        shape = decode(data, dstc2.OntologyShape, place)
-        if "request" not in shape.informable:
-            return dstc2.ontology_of(shape)
-        from rulekit.formats.corpora import woz
-
-        return woz.ontology_of(shape)
+        return dstc2.ontology_of(decode(data, dstc2.OntologyShape, place))
     if "tagsets" in top:
-        from rulekit.formats.corpora import dstc5
+        from rulekit.formats.ontologies import dstc5
 
         return dstc5.ontology_of(decode(data, dstc5.OntologyShape, place))
     if "domains" in top and "slots" not in top:
-        from rulekit.formats.corpora import convlab
+        from rulekit.formats.ontologies import convlab
 
         return convlab.ontology_of(decode(data, convlab.OntologyShape, place))
     if "slots" in top:
@@ -113,6 +110,23 @@ def json_ontology(data: bytes, place: Place) -> Ontology:
     return ontology
 
 
+def _from_zip(path: Path, place: Place) -> Ontology:
+    """The one in a zip of ConvLab's, or else the one that goes with the zip's dialogs."""
+    from rulekit.formats.ontologies.dstc2 import woz_file
+    from rulekit.formats.plain.zipped_json import dialog_json, zip_member
+
+    if (data := zip_member(path, ("ontology.json",), limits.ONTOLOGY_BYTES)) is not None:
+        return json_ontology(data, Place(f"{path}/ontology.json"))
+    dialogs = decode(dialog_json(path), dict[str, Raw] | list[Raw], place)
+    first = next(iter(dialogs.values() if isinstance(dialogs, dict) else dialogs), b"{}")
+    keys = decode(bytes(first), dict[str, object], place)
+    if "log" in keys or str(keys.get("dataset")).startswith("multiwoz"):
+        return read_ontology(bundled_ontologies()["multiwoz"])
+    if "dialogue" in keys and (beside := woz_file(path)):
+        return read_ontology(beside)
+    raise error("bad-archive", "the zip holds no ontology.json", place)
+
+
 def read_ontology(path: str | PathLike[str]) -> Ontology:
     """The ontology in a file or folder, with its `files` set."""
     ontology = _read(path)
@@ -135,9 +149,7 @@ def _read(path: str | PathLike[str]) -> Ontology:
 
             return checked_ontology(spreadsheet.read_sheet(path).ontology, place)
         case ".zip":
-            from rulekit.formats.corpora import json_corpus
-
-            return json_corpus.zipped_ontology(Path(path))
+            return _from_zip(Path(path), place)
     raise unreadable_kind(path, _KINDS)
 
 

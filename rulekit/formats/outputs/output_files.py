@@ -27,7 +27,7 @@ class Session(NamedTuple, Generic[T]):
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[BufferedIOBase]:
+def open_unpacked(path: Path) -> Iterator[BufferedIOBase]:
     """The bytes of a file, unpacked if its name ends in `.gz`."""
     try:
         with open_input(path) as file:
@@ -41,7 +41,7 @@ def reading(path: Path) -> Iterator[BufferedIOBase]:
 def read_whole(path: Path) -> bytes:
     """All the bytes of a file that may be packed."""
     pieces, size = [], 0
-    with reading(path) as file:
+    with open_unpacked(path) as file:
         while piece := file.read(limits.MIB):
             size += len(piece)
             if max(size, path.stat().st_size) > limits.DATA_FILE_BYTES:

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.formats.outputs.output_files import Session, reading
+from rulekit.formats.outputs.output_files import Session, open_unpacked
 from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import too_large
 from rulekit.formats.plain.versions import check_version
@@ -109,7 +109,7 @@ def read(path: Path, ontology: Ontology) -> Iterator[Session[State]]:
 
 
 def _lines(path: Path) -> Iterator[tuple[Place, _Line]]:
-    with reading(path) as file:
+    with open_unpacked(path) as file:
         for number, source in enumerate(iter(partial(file.readline, limits.STATE_BYTES), b""), 1):
             place = Place(str(path), number)
             if len(source) == limits.STATE_BYTES:

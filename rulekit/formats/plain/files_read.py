@@ -1,4 +1,4 @@
-"""Notes which files a command reads, so that none of its outputs can replace one of them."""
+"""Notes which files are read: so that no output replaces one, and to watch them for edits."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def noting_reads() -> Iterator[dict[str, None]]:
 
 
 def note_read(path: str | PathLike[str]) -> None:
-    """Note that a file is read. A folder stands for all that is in it."""
+    """Note that a file is read, or that a folder is searched."""
     if (paths := _noted.get()) is not None:
         paths[os.fspath(path)] = None
 
@@ -48,7 +48,7 @@ def refuse_if_read(output: str | PathLike[str], skip: int = 0) -> int:
     if not paths or _identity(target) is None:
         return 0
     inside = target.rglob("*") if target.is_dir() else ()
-    at_stake = set(map(_identity, (target, *target.parents, *inside))) - {None}
+    at_stake = set(map(_identity, (target, *inside))) - {None}
     for path in islice(paths, skip, None):
         if _identity(path) in at_stake:
             message = f"the command reads {path}, and would write over it"

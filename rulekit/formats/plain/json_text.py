@@ -62,10 +62,8 @@ def decode(data: bytes, shape: Any, place: Place) -> Any:
     except msgspec.ValidationError as problem:
         cause = str(problem)
         raise error("bad-shape", cause[0].lower() + cause[1:], place) from None
-    except msgspec.DecodeError as problem:
+    except (msgspec.DecodeError, UnicodeDecodeError) as problem:
         raise _malformed(data, str(problem), place) from None
-    except UnicodeDecodeError:
-        raise not_utf8(place.file, place.line) from None
     except RecursionError:
         raise error("limit", "the JSON is nested too deeply", place) from None
 

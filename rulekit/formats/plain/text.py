@@ -24,6 +24,14 @@ def too_large(what: str, limit: int, place: Place) -> RulekitError:
     return error("limit", f"{what} is larger than the limit of {size}", place)
 
 
+def checked_text(text: str) -> str:
+    """An utterance, a name or a value, if it is within the limit."""
+    if len(text) > limits.TEXT_CHARACTERS:
+        limit = limits.TEXT_CHARACTERS
+        raise error("limit", f"'{text[:20]}…' has {len(text):,} characters; the limit is {limit:,}")
+    return text
+
+
 def unreadable(path: str | PathLike[str], problem: OSError) -> RulekitError:
     """The error for a file that the system would not give."""
     return error("file", f"cannot read it: {problem.strerror or problem}", Place(os.fspath(path)))

@@ -28,8 +28,8 @@ function storyView(dialog, story, at, go) {
 
 function timeline({ turns, rows }, at, go) {
   const heads = turns.map(({ scored }, turn) => {
-    const verdicts = Object.values(scored);
-    const outcome = verdicts.length > 0 && (verdicts.every(Boolean) ? "right" : "wrong");
+    const rights = Object.values(scored);
+    const outcome = rights.length > 0 && (rights.every(Boolean) ? "right" : "wrong");
     const mark = outcome && el(`span.${outcome}`, outcome === "right" ? "✓" : "✗");
     const attributes = { "aria-label": `Turn ${turn} ${outcome || ""}`, onclick: () => go(turn, null) };
     return el("th", { "aria-current": turn === at.turn && "true" }, el("button", attributes, turn, mark));

@@ -7,7 +7,7 @@ from rulekit.model.belief import Goal
 SCORED_TRACKS = ("goal", "method", "requested")
 
 
-class Verdict(NamedTuple):
+class ScoredItem(NamedTuple):
     """One item that a protocol scores: a track in one turn, or a frame or a request in it."""
 
     track: str
