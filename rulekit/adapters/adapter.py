@@ -39,12 +39,20 @@ def _turn(guesses: list[Hypothesis], words: list[Utterance], system: Iterable[Ac
 
 
 class Adapter:
-    """Reads intents and entities as acts. It keeps no dialog, so one serves any number."""
+    """Makes turns of a parser's intents and entities. One serves any number of dialogs.
+
+    Args:
+        mapping: A YAML file that says which acts the intents and entities stand for.
+        tracker: If given, an entity's role may name one of its slots, and a slot in the mapping
+            that it does not know gives a `RulekitWarning`.
+
+    Raises:
+        RulekitError: If the mapping cannot be read, or is not valid.
+    """
 
     def __init__(
         self, mapping: str | PathLike[str] | None = None, tracker: Tracker | None = None
     ) -> None:
-        """With a `tracker`, a role may name one of its slots, and unknown slots get a warning."""
         self._mapping = ActMapping() if mapping is None else read_mapping(mapping)
         if tracker is not None:
             self._warn_of_slots(tracker)
@@ -57,9 +65,31 @@ class Adapter:
                 warn(Diagnostic("unknown-slot", doubt[0], place, doubt[1]), stacklevel=3)
 
     def from_rasa(self, parse: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
-        """The turn in Rasa's parse result. `system` is what the bot said just before."""
+        """Make a turn of Rasa's parse result.
+
+        Args:
+            parse: The result, as in a custom action's `tracker.latest_message`.
+            system: What the bot said just before: acts, or text such as `request(food)`.
+
+        Returns:
+            The turn, with the user's words and n-best list.
+
+        Raises:
+            RulekitError: `bad-turn`, if an argument has another shape, or `limit`.
+        """
         return _turn(*rasa.heard(parse, self._mapping), system)
 
     def from_lex(self, event: Mapping[str, Any], *, system: Iterable[Act] | str = ()) -> Turn:
-        """The turn in a Lex V2 Lambda event, or in a response of its runtime API."""
+        """Make a turn of what Amazon Lex V2 heard.
+
+        Args:
+            event: A Lambda event, or a response of the runtime API.
+            system: What the bot said just before: acts, or text such as `request(food)`.
+
+        Returns:
+            The turn, with the user's words and n-best list.
+
+        Raises:
+            RulekitError: `bad-turn`, if an argument has another shape, or `limit`.
+        """
         return _turn(*lex.heard(event, self._mapping), system)

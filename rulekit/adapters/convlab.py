@@ -68,8 +68,19 @@ def _said(history: Sequence[Any], position: int, speakers: tuple[str, ...]) -> s
 class ConvLabTracker:
     """Stands in for ConvLab's rule tracker. Like that one, it holds one dialog at a time.
 
-    `belief_state` has the slots of each domain, as `load_ontology(name)["state"]` gives them, and
-    is MultiWOZ's by default. Other keywords go to `rulekit.load`.
+    Args:
+        rules: A rule file, or the name of a bundled tracker.
+        ontology: A file, a bundled name or an `Ontology`. By default it is `multiwoz`, unless
+            `belief_state` is given. A slot that it lacks takes any value.
+        belief_state: The slots of each domain, as ConvLab's `load_ontology(name)["state"]` gives
+            them. By default, MultiWOZ's.
+        **options: Passed on to `rulekit.load`.
+
+    Attributes:
+        state: ConvLab's dialog state, which its agents read and write.
+
+    Raises:
+        RulekitError: As `rulekit.load` does.
     """
 
     def __init__(
@@ -134,7 +145,17 @@ class ConvLabTracker:
         return self._tracker.step(self._tracker.start(), Turn(user=[Hypothesis(informs)]))
 
     def update(self, user_act: Sequence[Sequence[Any]] | str | None = None) -> dict[str, Any]:
-        """Track the user's acts, or their words, after `state["system_action"]`. Gives `state`."""
+        """Track one turn, which follows the acts in `state["system_action"]`.
+
+        Args:
+            user_act: The user's acts, each as `[intent, domain, slot, value]`, or their words.
+
+        Returns:
+            `state`, with the new belief.
+
+        Raises:
+            RulekitError: `bad-turn`, if an act has another shape.
+        """
         rows, history = _rows(user_act, "a user"), self.state.get("history", ())
         turn = Turn(
             system=_acts(_rows(self.state.get("system_action"), "a system")),
@@ -153,9 +174,17 @@ class ConvLabTracker:
         return self.state
 
     def to_cache(self) -> dict[str, Any]:
-        """A copy of `state`, which holds only what JSON can."""
+        """Save the dialog, to go on with it later.
+
+        Returns:
+            A copy of `state`, which holds only what JSON can.
+        """
         return deepcopy(self.state)
 
     def from_cache(self, state: Mapping[str, Any]) -> None:
-        """Go on from what `to_cache` gave."""
+        """Go on with a saved dialog.
+
+        Args:
+            state: What `to_cache` gave. It is copied.
+        """
         self.state = deepcopy(dict(state))

@@ -20,14 +20,20 @@ _DEFAULTS = Thresholds()
 
 @attrs.frozen
 class Decision:
-    """What to do about one slot."""
+    """What to do about one slot.
+
+    Attributes:
+        slot: The slot's name.
+        action: `accept`, `choose`, `confirm` or `ask`.
+        values: Those to accept, to choose between or to confirm, likeliest first.
+        probability: That the value, or one of the two, is right. For `ask`, that of the likeliest
+            value.
+    """
 
     slot: str
     action: Action
     values: tuple[str, ...]
-    """Those to accept, to choose between or to confirm, likeliest first."""
     probability: float
-    """That the value, or one of the two, is right. For `ask`, that of the likeliest value."""
 
     @property
     def acts(self) -> tuple[Act, ...]:
@@ -40,7 +46,11 @@ class Decision:
         return tuple(Act(name, {self.slot: value}) for value in self.values)
 
     def as_data(self) -> dict[str, Any]:
-        """Lists and dicts for JSON."""
+        """The decision for JSON.
+
+        Returns:
+            Its attributes and its `acts`, as lists and dicts.
+        """
         acts = [{"act": act.name, "slots": list(map(list, act.arguments))} for act in self.acts]
         return attrs.asdict(self) | {"values": list(self.values), "acts": acts}
 
@@ -88,7 +98,21 @@ def decide(
     slots: str | Iterable[str] | None = None,
     track: str = "goal",
 ) -> dict[str, Decision]:
-    """The decision on each of `slots` in their order, or else on every slot of the track."""
+    """Decide whether to accept, confirm, offer a choice or ask, for each slot.
+
+    Args:
+        state: The tracker's state after the last turn.
+        thresholds: The least probability for each action.
+        slots: The slot or slots to decide on. By default, all of the track's.
+        track: The name of the track whose belief counts.
+
+    Returns:
+        The decision on each slot by its name, in the order of `slots`.
+
+    Raises:
+        RulekitError: `unknown-track`; `unknown-slot`, also for a slot that the thresholds name; or
+            `bad-option`, if `thresholds` is no `Thresholds`.
+    """
     if not isinstance(thresholds, Thresholds):
         message = f"thresholds are a Thresholds, not {type(thresholds).__name__}"
         raise error(

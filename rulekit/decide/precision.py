@@ -158,10 +158,21 @@ def fit_thresholds(
     precision: float = 0.95,
     question_precision: float | None = None,
 ) -> Thresholds:
-    """The lowest `accept` at which this share of accepted values is right in labelled dialogs.
+    """Find from labelled dialogs the lowest thresholds that give a wanted precision.
 
-    With `question_precision`, `choose` and `confirm` are set too: where even the most doubtful
-    questions name the right value that often.
+    Args:
+        tracker: The tracker that the thresholds are for.
+        data: A file or folder of labelled dialogs, or a dataset's name.
+        precision: The share of accepted values that must be right.
+        question_precision: If given, `choose` and `confirm` are set too: where even the most
+            doubtful questions name the right value this often.
+
+    Returns:
+        The thresholds, the same for every slot.
+
+    Raises:
+        RulekitError: `precision`, if the dialogs cannot assure that much; `no-labels`;
+            `bad-option`, for a precision that is out of range; or if the dialogs cannot be read.
     """
     check_precisions(precision, question_precision)
     predictions = list(chain.from_iterable(predictions_by_dialog(tracker, open_corpus(data))))

@@ -53,13 +53,22 @@ def _numbers(fields: Fields) -> dict[str, float]:
 
 @attrs.frozen(kw_only=True)
 class Thresholds:
-    """The least probability, of the values concerned, for each action."""
+    """The least probability for each action. Below them all, the bot asks.
+
+    Args:
+        accept: For taking the likeliest value without a question.
+        choose: For offering two close values, whose probabilities are added.
+        confirm: For asking whether the likeliest value is right.
+        slots: For some slots, thresholds by name that take the place of those above.
+
+    Raises:
+        RulekitError: `bad-threshold`, if one is not from 0 to 1, or `confirm` is above `accept`.
+    """
 
     accept: float = 0.9
     choose: float = 0.6
     confirm: float = 0.3
     slots: Mapping[str, Mapping[str, float]] = attrs.field(default=EMPTY, converter=_overrides)
-    """For some slots, thresholds that take the place of those above."""
 
     def __attrs_post_init__(self) -> None:
         for slot, own in ((None, EMPTY), *self.slots.items()):
@@ -74,7 +83,17 @@ class Thresholds:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """The thresholds in a YAML file. Those that it leaves out keep their defaults."""
+        """Read thresholds from a file.
+
+        Args:
+            path: A YAML file, such as `save` and `rulekit thresholds` write.
+
+        Returns:
+            Its thresholds. Those that it leaves out keep their defaults.
+
+        Raises:
+            RulekitError: If the file cannot be read, or holds anything but valid thresholds.
+        """
         root = as_fields(load_yaml(path), "a file of thresholds")
         if not root:
             raise error("bad-threshold", "this file of thresholds is empty", root.place)
@@ -92,13 +111,24 @@ class Thresholds:
             raise problem.within(Place(root.place.file)) from None
 
     def as_data(self) -> dict[str, Any]:
-        """What `save` writes, as a dict."""
+        """The thresholds in their stored form.
+
+        Returns:
+            What `save` writes, as a dict.
+        """
         numbers = {name: float(getattr(self, name)) for name in _NAMES}
         slots = {s: {name: float(own[name]) for name in own} for s, own in self.slots.items()}
         header = {"format": FORMAT, "version": VERSION}
         return header | numbers | ({"slots": slots} if slots else {})
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the file that `load` reads, whole or not at all."""
+        """Write the file that `load` reads, whole or not at all.
+
+        Args:
+            path: The file to make or replace. Missing folders are made.
+
+        Raises:
+            RulekitError: `file`, if it cannot be written.
+        """
         with replacing(path) as file:
             yaml.safe_dump(self.as_data(), file, sort_keys=False, allow_unicode=True)

@@ -46,14 +46,21 @@ def _part_lines(parts: Sequence[Part]) -> Iterator[str]:
 
 @attrs.frozen
 class Account:
-    """One value's probability, as the sum of its parts."""
+    """One value's probability, as the sum of its parts. It prints as text.
+
+    Attributes:
+        track: The track that holds the value.
+        slot: The value's slot.
+        value: The value.
+        probability: What the track believes of it.
+        parts: Weightiest first, from each turn since the value last stood at 0.
+    """
 
     track: str
     slot: str
     value: str
     probability: float
     parts: tuple[Part, ...]
-    """Weightiest first, from each turn since the value last stood at 0."""
 
     def __str__(self) -> str:
         head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
@@ -62,12 +69,16 @@ class Account:
 
 @attrs.frozen
 class Explanation:
-    """Why a tracker believes what it does after a turn."""
+    """Why a tracker believes what it does after a turn. It prints as text.
+
+    Attributes:
+        turn: Counted from 0. It is `None` before the first.
+        values: An account of each, by track, with `goal` first, and by slot. A slot's likeliest
+            value is first.
+    """
 
     turn: int | None
-    """Counted from 0. It is `None` before the first."""
     values: tuple[Account, ...]
-    """By track, with `goal` first, and by slot. A slot's likeliest value is first."""
 
     def __str__(self) -> str:
         blocks: list[str] = []
@@ -89,12 +100,27 @@ class Explanation:
         return "\n\n".join(blocks) or "Every slot is unknown, and every set empty."
 
     def as_data(self) -> dict[str, Any]:
-        """Lists and dicts for JSON, with nothing folded."""
+        """The explanation for JSON.
+
+        Returns:
+            Lists and dicts, which hold even the parts that are too small to print.
+        """
         return {"format": FORMAT, "version": VERSION, **data_of(self)}
 
 
 def explain(tracker: Tracker, turns: Iterable[Turn]) -> Explanation:
-    """Where each value's probability came from, after these turns from the start of a dialog."""
+    """Work out where each value's probability came from.
+
+    Args:
+        tracker: The tracker to play the dialog through.
+        turns: The dialog's turns, from its start.
+
+    Returns:
+        An account of every value that is held after the last turn.
+
+    Raises:
+        RulekitError: If a turn fails, as in `Tracker.track`.
+    """
     records = replay(tracker, turns)
     if not records:
         return Explanation(None, ())

@@ -28,13 +28,20 @@ Kind = Literal[
 
 @attrs.frozen
 class Reason:
-    """One thing that stood in a value's way."""
+    """One thing that stood in a value's way. It prints as text.
+
+    Attributes:
+        kind: Which sort of thing, such as `outweighed`, `pruned` or `disabled`.
+        message: What happened, in a sentence.
+        turn: When, counted from 0, unless it holds for the whole dialog.
+        source: The piece of a rule file that it is about, with its `text`, `file` and `line`.
+        details: Further lines of text.
+    """
 
     kind: Kind
     message: str
     turn: int | None = None
     source: Citation | None = None
-    """The line of the rule file that it is about."""
     details: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -44,7 +51,16 @@ class Reason:
 
 @attrs.frozen
 class WhyNot:
-    """Why a value is not what a tracker believes after a turn."""
+    """Why a value is not what a tracker believes after a turn. It prints as text.
+
+    Attributes:
+        turn: Counted from 0. It is `None` before the first.
+        track: The track that was asked about.
+        slot: The slot, as the track spells it.
+        value: The value, as the slot spells it if it has it.
+        probability: What the track does believe of it.
+        reasons: The nearest miss first. There is always one.
+    """
 
     turn: int | None
     track: str
@@ -52,7 +68,6 @@ class WhyNot:
     value: str
     probability: float
     reasons: tuple[Reason, ...]
-    """The nearest miss first. There is always one."""
 
     def __str__(self) -> str:
         head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
@@ -60,5 +75,9 @@ class WhyNot:
         return "\n  ".join([f"{head} at {figure(self.probability)}", *lines])
 
     def as_data(self) -> dict[str, Any]:
-        """Lists and dicts for JSON."""
+        """The answer for JSON.
+
+        Returns:
+            Lists and dicts.
+        """
         return {"format": FORMAT, "version": VERSION, **data_of(self)}

@@ -104,27 +104,37 @@ class Pick:
 
 @attrs.frozen(kw_only=True)
 class Part:
-    """Probability that one cause gave to a value in one turn or, if negative, took from it."""
+    """Probability that one cause gave to a value in one turn or, if negative, took from it.
+
+    Attributes:
+        turn: Counted from 0.
+        kind: `case`, `formula`, `weights`, `pruning` or `rescaling`.
+        amount: The probability.
+        update: The case that decided, the formula, or the `prune` line, with its `text`, `file` and
+            `line`.
+        rules: The rules that gave evidence, in the same form. A case has one at most, since rules
+            that act together each get a part.
+        to: The value to which a case gave what it took. `None` is unknown.
+        system: The system's acts, if the rules read them.
+        hypotheses: Weightiest first. There are none where the rules read nothing of the user's.
+        picks: The scorers' suggestions that the rules read.
+        terms: The terms and `where` names that a formula read, less those that were 0.
+        result: What a formula came to.
+        scaled: The result as a probability, before pruning.
+    """
 
     turn: int
     kind: Literal["case", "formula", "weights", "pruning", "rescaling"]
     amount: float
     update: Citation
-    """The case that decided, the formula, or the `prune` line."""
     rules: tuple[Citation, ...] = ()
-    """A case has one at most, since rules that act together each get a part."""
     to: str | None = None
-    """The value to which a case gave what it took. `None` is unknown."""
     system: Heard | None = None
     hypotheses: tuple[Heard, ...] = ()
-    """Weightiest first. There are none where the rules read nothing of the user's."""
     picks: tuple[Pick, ...] = ()
     terms: Mapping[str, float] = EMPTY
-    """The terms and `where` names that a formula read, less those that were 0."""
     result: float | None = None
-    """What a formula came to."""
     scaled: float | None = None
-    """The result as a probability, before pruning."""
 
     def headline(self) -> str:
         """The cause, in one line."""

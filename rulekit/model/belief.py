@@ -117,7 +117,11 @@ def joined(factors: Sequence[Distribution], slots: tuple[str, ...]) -> Distribut
 
 @attrs.frozen
 class Belief:
-    """One track's belief after a turn."""
+    """One track's belief after a turn. Get one from `State.belief`.
+
+    Ask it with `best`, `likeliest`, `marginals` and `probability`. Its other attributes serve the
+    engine, and may change.
+    """
 
     layout: Layout
     distributions: tuple[Distribution, ...]
@@ -223,9 +227,13 @@ class Belief:
         return _likeliest_first(self.marginal(slot))
 
     def marginals(self) -> dict[str, dict[str, float]]:
-        """For each slot that may be known, its values, likeliest first. The rest is unknown.
+        """What is believed of each slot, whatever the others have.
 
         Of a slot that has too many values to list, those never heard are left out.
+
+        Returns:
+            For each slot that may be known, the probability of each value, likeliest first. What is
+            missing from 1 is the probability that the slot is unknown, except in a set.
         """
         marginals = {}
         for name, slot in self.layout.slots.items():
@@ -236,9 +244,17 @@ class Belief:
         return marginals
 
     def probability(self, goal: Query) -> float:
-        """The probability that the slots named have these values, whatever the others have.
+        """The probability that some slots have these values, whatever the others have.
 
-        `None` is unknown. For a set, name a member or several, or `None` for the empty set.
+        Args:
+            goal: A value for each of those slots, or `None` for unknown. For a set: a member,
+                several members, or `None` for the empty set.
+
+        Returns:
+            A number from 0 to 1.
+
+        Raises:
+            RulekitError: `unknown-slot`, or `bad-query` for a value that is no text.
         """
         total = 1.0
         wanted: dict[str, dict[int, str | None]] = {}
@@ -276,7 +292,11 @@ class Belief:
         )
 
     def best(self) -> Goal:
-        """The likeliest goal. A set has its members of probability 0.5 or more."""
+        """The likeliest goal.
+
+        Returns:
+            The value of each slot that it knows. A set is a tuple of its members at 0.5 or more.
+        """
         goal = self._goal(self.distributions, map(self.top, self.distributions))
         for slot, members in self.sets.items():
             if held := sorted(m for m, p in members.items() if rank(p) <= rank(1.0 - p)):
@@ -296,7 +316,11 @@ class Belief:
         return {slot: value for slot, value in known if value}
 
     def likeliest(self) -> Iterator[tuple[Goal, float]]:
-        """Every possible goal with its probability, likeliest first."""
+        """Every possible goal, worked out only as far as it is read.
+
+        Yields:
+            Each goal with its probability, likeliest first.
+        """
         positions = self.layout.positions
         parts = [([positions[s] for s in d.slots], self.ranked(d)) for d in self.distributions]
         members = [

@@ -13,10 +13,21 @@ from rulekit.model.turn import Suggestion, Turn
 
 @runtime_checkable
 class Scorer(Protocol):
-    """Picks values from a turn, which it sees after names, scores and rewrites are settled."""
+    """Anything that picks values from a turn, for rules that say `SCORER suggests`.
+
+    One that is faster on many turns at once may also have `suggest_many(turns)`, which gives a list
+    of suggestions for each turn.
+    """
 
     def suggest(self, turn: Turn) -> Iterable[Suggestion]:
-        """Its picks. Unless a slot is a set, their probabilities sum to 1 or less."""
+        """Pick values from one turn.
+
+        Args:
+            turn: The turn, after names, scores and rewrites are settled.
+
+        Returns:
+            The picks. Unless a slot is a set, their probabilities for it sum to 1 or less.
+        """
         ...
 
 
@@ -31,19 +42,22 @@ class BatchScorer(Scorer, Protocol):
 
 @attrs.frozen(kw_only=True)
 class ScorerSetup:
-    """A rule file's `scorer NAME = KIND(option = value, …)`, and the tracker that it serves."""
+    """A rule file's `scorer NAME = KIND(option = value, …)`, and the tracker that it serves.
+
+    Attributes:
+        name: The scorer's name in the rule file.
+        ontology: The tracker's ontology.
+        slots: All that it may suggest values for: the ontology's slots, and those of the tracks
+            that read it. `many` is set where every such track holds the slot as a set.
+        options: The options as written, less `model`.
+        model: The folder that the user bound to this scorer, or else the file's `model` option.
+    """
 
     name: str
     ontology: Ontology
     slots: Mapping[str, Slot]
-    """All that it may suggest values for: the ontology's slots, and its readers' own.
-
-    `many` is set where every track that reads this scorer holds the slot as a set.
-    """
     options: Mapping[str, str] = EMPTY
-    """As written, less `model`."""
     model: Path | None = None
-    """The folder that the user bound to this scorer, or else the file's `model` option."""
 
 
 ScorerKind = Callable[[ScorerSetup], Scorer]

@@ -18,42 +18,110 @@ VERSION = 2
 
 @attrs.frozen
 class Notice:
-    """Something that the last turn set aside, which a user should hear of."""
+    """Something that the last turn set aside, which a user should hear of.
+
+    Attributes:
+        code: Its kind, such as `unknown-value` or `heavy-pruning`.
+        message: What happened, in a sentence.
+    """
 
     code: str
-    """`unknown-value` or `heavy-pruning`."""
     message: str
 
 
 @attrs.frozen
 class State:
-    """The belief of each track, and the system's last acts."""
+    """All that a tracker remembers between turns. It never changes.
+
+    Get one from `Tracker.start`, `Tracker.step` or `Tracker.restore`.
+
+    Attributes:
+        beliefs: The belief of each track, by the track's name.
+        system: The system's last acts, after rewriting.
+        notices: What the last turn set aside.
+    """
 
     beliefs: Mapping[str, Belief]
     system: frozenset[Act] = frozenset()
     notices: tuple[Notice, ...] = ()
 
     def belief(self, track: str = "goal") -> Belief:
-        """One track's belief."""
+        """One track's belief.
+
+        Args:
+            track: The name of a track.
+
+        Returns:
+            The belief, which answers the same questions as the state does for that track.
+
+        Raises:
+            RulekitError: `unknown-track`, if the state has no such track.
+        """
         if track not in self.beliefs:
             hint = did_you_mean(track, self.beliefs)
             raise error("unknown-track", f"this state has no track '{track}'", hint=hint)
         return self.beliefs[track]
 
     def best(self, track: str = "goal") -> Goal:
-        """The likeliest goal, without its unknown slots."""
+        """The likeliest goal.
+
+        Args:
+            track: The name of a track.
+
+        Returns:
+            The value of each slot that it knows. A set is a tuple of its members at 0.5 or more.
+
+        Raises:
+            RulekitError: `unknown-track`, if the state has no such track.
+        """
         return self.belief(track).best()
 
     def top(self, n: int, track: str = "goal") -> list[tuple[Goal, float]]:
-        """The `n` likeliest goals with their probabilities."""
+        """The likeliest goals.
+
+        Args:
+            n: How many to give at most.
+            track: The name of a track.
+
+        Returns:
+            Each goal with its probability, likeliest first. Equally likely ones are ordered by
+            their values, with unknown last.
+
+        Raises:
+            RulekitError: `unknown-track`, if the state has no such track.
+        """
         return list(islice(self.belief(track).likeliest(), max(n, 0)))
 
     def marginals(self, track: str = "goal") -> dict[str, dict[str, float]]:
-        """For each slot that may be known, its values, likeliest first. The rest is unknown."""
+        """What is believed of each slot, whatever the others have.
+
+        Args:
+            track: The name of a track.
+
+        Returns:
+            For each slot that may be known, the probability of each value, likeliest first. What is
+            missing from 1 is the probability that the slot is unknown, except in a set.
+
+        Raises:
+            RulekitError: `unknown-track`, if the state has no such track.
+        """
         return self.belief(track).marginals()
 
     def probability(self, goal: Query, track: str = "goal") -> float:
-        """The probability that the slots named have these values. `None` is unknown."""
+        """The probability that some slots have these values, whatever the others have.
+
+        Args:
+            goal: A value for each of those slots, or `None` for unknown. For a set: a member,
+                several members, or `None` for the empty set.
+            track: The name of a track.
+
+        Returns:
+            A number from 0 to 1.
+
+        Raises:
+            RulekitError: `unknown-track` or `unknown-slot`, or `bad-query` for a value that is no
+                text.
+        """
         return self.belief(track).probability(goal)
 
     @property
@@ -62,7 +130,11 @@ class State:
         return 2 if any(belief.needs_factors for belief in self.beliefs.values()) else 1
 
     def as_data(self) -> dict[str, Any]:
-        """What `to_json` writes, as lists and dicts."""
+        """The state in its stored form.
+
+        Returns:
+            What `to_json` writes, as lists and dicts.
+        """
         return {
             "format": FORMAT,
             "version": self.version,
@@ -75,5 +147,9 @@ class State:
         }
 
     def to_json(self) -> str:
-        """The state as text that `Tracker.restore` reads back with no loss."""
+        """The state as text, to store.
+
+        Returns:
+            JSON that `Tracker.restore` reads back with no loss.
+        """
         return json.dumps(self.as_data(), separators=(",", ":"))

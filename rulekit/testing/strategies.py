@@ -20,16 +20,31 @@ REPORTS = (0.0, 1.0, 0.5, 0.1, 0.9, 2.0, 100.0)
 
 
 def dialogs(tracker: Tracker, max_turns: int = MAX_TURNS) -> st.SearchStrategy[list[Turn]]:
-    """Dialogs made of the acts, phrases, context and suggestions that the tracker's rules read.
+    """A Hypothesis strategy for dialogs that set off a tracker's rules.
 
-    Every scorer is pretended, so none needs a model.
+    They are made of the acts, phrases, context and suggestions that the rules read. Every scorer is
+    pretended, so none needs a model.
+
+    Args:
+        tracker: The tracker whose rules and ontology are drawn on.
+        max_turns: The most turns in a dialog.
+
+    Returns:
+        A strategy that gives lists of at least one turn.
     """
     sketcher = Sketcher(tracker)
     return drawn(lambda pool: make_dialog(sketcher, pool, max_turns)[-max_turns:])
 
 
 def turns(tracker: Tracker) -> st.SearchStrategy[Turn]:
-    """Single turns, as `dialogs` has them."""
+    """A Hypothesis strategy for single turns, as `dialogs` has them.
+
+    Args:
+        tracker: The tracker whose rules and ontology are drawn on.
+
+    Returns:
+        A strategy that gives turns.
+    """
     sketcher = Sketcher(tracker)
     return drawn(lambda pool: make_turns(sketcher, pool)[-1])
 
