@@ -1,13 +1,14 @@
 """One dialog as the page's browser shows it: its turns, and each value's course through them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.parts import Part
 from rulekit.explain.replay import Record, held
 from rulekit.model.act import spell_acts
-from rulekit.model.belief import Layout
+from rulekit.model.belief import Belief, Layout
 from rulekit.model.dialog import Label
 from rulekit.model.ontology import Ontology
 from rulekit.report.mistakes import Mistake
@@ -93,11 +94,21 @@ def _labelled(label: Label, layout: Layout, ontology: Ontology) -> Labelled:
     return labelled
 
 
+def _slots_with_values(belief: Belief) -> Iterator[str]:
+    yield from belief.sets
+    for distribution in belief.distributions:
+        for goal in distribution.goals:
+            yield from compress(distribution.slots, goal)
+
+
 def _rows(
     records: Sequence[Record], labels: Sequence[Labelled], ledger: Ledger, layout: Layout
 ) -> Iterator[dict[str, Any]]:
     beliefs = [record.after.beliefs[layout.track] for record in records]
-    for name in dict.fromkeys([*layout.slots, *(name for label in labels for name in label)]):
+    labelled = dict.fromkeys(name for label in labels for name in label)
+    # A dialog touches few of what may be thousands of slots.
+    touched = set(labelled).union(*map(_slots_with_values, beliefs))
+    for name in dict.fromkeys([*filter(touched.__contains__, layout.slots), *labelled]):
         slot = layout.slots.get(name)
         marginals = [held(belief, name) if slot else {} for belief in beliefs]
         values: dict[str, None] = {}
