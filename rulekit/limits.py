@@ -53,6 +53,10 @@ GOALS: Final = 100_000
 """In one distribution, unless `max_goals` says otherwise."""
 LINKED_GOALS: Final = 20_000
 """Listed for the factors that one turn links, before they are pruned."""
+LINKED_CELLS: Final = 10_000_000
+"""Of work to list them."""
+UPDATE_CELLS: Final = 60_000_000
+"""Of work for one track in one turn, unless `max_goals` is raised. A cell is one slot of a goal."""
 LISTED_VALUES: Final = 100_000
 """Of one slot, where the values never heard are spelled out."""
 OUTPUT_GOALS: Final = 10_000

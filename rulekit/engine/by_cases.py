@@ -5,25 +5,25 @@ from functools import cached_property
 
 from rulekit import limits
 from rulekit.diagnostics import error
-from rulekit.engine.branches import Brancher, Factor
+from rulekit.engine.branches import Brancher, Factor, TransitionKey
+from rulekit.engine.budget import Budget, TooManyGoals, TooMuchWork
 from rulekit.engine.by_factors import new_factors
 from rulekit.engine.by_members import new_members
-from rulekit.engine.case_turn import CaseTurn, on_single_slots
+from rulekit.engine.case_turn import CaseTurn
 from rulekit.engine.cases import CompiledCases, Decision, Question, Transition
+from rulekit.engine.conflicts import conflicts
 from rulekit.engine.evidence import Evidence, Finding
 from rulekit.engine.fusion import Fusion, Policy
-from rulekit.engine.goals import Branch, Steps, TooManyGoals, expand
+from rulekit.engine.goals import Steps, expand
 from rulekit.engine.memo import Memo
 from rulekit.engine.pruning import Pruner
+from rulekit.engine.ruling import WHOLE_GOAL
 from rulekit.engine.sources import Sources
 from rulekit.engine.tracing import Tracer
-from rulekit.engine.worlds import Pieces
+from rulekit.engine.weighing import weighed_branches
 from rulekit.model.belief import Belief, Distribution, Layout
 from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.state import Notice
-
-_TransitionKey = tuple[str, str | None, Pieces, bool]
-"""A slot, the member at hand if it is a set, its pieces, and whether the pass is the second."""
 
 
 class CaseUpdate:
@@ -45,11 +45,9 @@ class CaseUpdate:
             lambda question: cases.decide(layout.slots[question[0]], question, parameters)
         )
         self._unguarded = self._transitions(EMPTY)
-        self._sourceless = self._brancher(EMPTY)
-        whole = Factor(tuple(layout.positions), EMPTY)
-        self._whole_steps = Memo[Evidence, Steps](
-            lambda evidence: self._sourceless.steps(whole, on_single_slots(evidence, layout), False)
-        )
+        self._own = f"{layout.track} had", f"{layout.track} has"
+        self._cells = limits.UPDATE_CELLS * max(1, max_goals / limits.GOALS)
+        self._plain_steps = Memo(self._steps)
 
     def apply(
         self,
@@ -63,34 +61,45 @@ class CaseUpdate:
         layout = self._layout
         if not (touched := self._touched(old, findings)):
             return old
-        brancher = self._sourceless if sources is EMPTY else self._brancher(sources)
-        turn = CaseTurn(old, findings, brancher, self._pruner, notices, tracer)
+        brancher = self._brancher(sources)
+        turn = CaseTurn(old, findings, brancher, self._pruner, notices, tracer, self._plain_steps)
+        ruling = WHOLE_GOAL in touched
+        touched.pop(WHOLE_GOAL, None)
         single = [slot for slot in touched if slot in layout.positions]
         try:
             sets = old.sets if len(single) == len(touched) else self._sets(turn, touched)
-            if not single:
-                return Belief(layout, old.distributions, sets)
-            if layout.whole:
-                return Belief(layout, (self._distribution(turn, old.distributions[0]),), sets)
-            if layout.factored:
-                changed = new_factors(turn, single)
-            else:
-                single.sort(key=self._order)
-                changed = [self._distribution(turn, old.distribution(slot)) for slot in single]
-        except TooManyGoals:
-            raise error(
-                "limit",
-                f"track '{layout.track}' would pass {self._max_goals:,} goals",
-                hint="add or raise `prune below`, track the slots `separately`, or raise max-goals",
-            ) from None
-        gone = {slot for one in changed for slot in one.slots}
-        kept = [one for one in old.distributions if one.slots[0] not in gone]
-        return Belief.of(layout, kept + changed, sets)
+            new = Belief(layout, old.distributions, sets)
+            if single or ruling:
+                new = Belief.of(layout, self._distributions(turn, single, ruling), sets)
+        except TooManyGoals as problem:
+            what = f"pass {self._max_goals:,} goals"
+            if isinstance(problem, TooMuchWork):
+                what = f"take too long to move its goals through {len(findings):,} hypotheses"
+            hint = "add or raise `prune below`, track the slots `separately`, or raise max-goals"
+            raise error("limit", f"track '{layout.track}' would {what}", hint=hint) from None
+        if ruling:
+            notices += conflicts(new, findings, sources)
+        return new
+
+    def _distributions(
+        self, turn: CaseTurn, touched: list[str], ruling: bool
+    ) -> list[Distribution]:
+        """The new distributions, and those that stay as they are."""
+        old = turn.old
+        if self._layout.whole:
+            return [self._distribution(turn, old.distributions[0], ruling)]
+        if self._layout.factored:
+            new = new_factors(turn, touched)
+        else:
+            touched.sort(key=self._order)
+            new = [self._distribution(turn, old.distribution(slot), False) for slot in touched]
+        gone = {slot for one in new for slot in one.slots}
+        return new + [one for one in old.distributions if one.slots[0] not in gone]
 
     def _touched(self, old: Belief, findings: Sequence[Finding]) -> dict[str, None]:
         """The slots that may change."""
         touched = {slot: None for evidence, _, _ in findings for slot in evidence.slots}
-        if not self._quiet:
+        if not self._quiet and (old.distributions or old.sets or self._restless):
             held = [slot for one in old.distributions for slot in one.slots]
             touched |= dict.fromkeys((*self._restless, *held, *old.sets))
         # A belief may have been stored under another threshold, or have no goal that reaches it.
@@ -112,21 +121,17 @@ class CaseUpdate:
             if any(value for value, _, _ in self._decisions[slot, None, None, None, False])
         ]
 
-    def _distribution(self, turn: CaseTurn, old: Distribution) -> Distribution:
+    def _distribution(self, turn: CaseTurn, old: Distribution, ruling: bool) -> Distribution:
         """The new distribution of slots that always stay together."""
-        pruner, whole, goals = self._pruner, self._layout.whole, turn.old.goals(old)
-        branches: list[Branch] = []
-        for evidence, p, reading in turn.findings:
-            if whole and evidence.plain and not turn.tracer:
-                branches.append((p, goals, self._whole_steps[evidence]))
-                continue
-            pieces = turn.joint_pieces(evidence) if whole else evidence.on(old.slots[0], None)
-            found = turn.brancher.branches(Factor(old.slots, goals), pieces, turn.watch(p, reading))
-            branches += [(p * q, some, steps) for q, some, steps in found]
-        if not (new := expand(branches, self._max_goals, pruner.floor if pruner.active else 0)):
+        pruner, budget = self._pruner, turn.brancher.budget
+        if ruling and old.slots:
+            branches = weighed_branches(turn, old)
+        else:
+            branches = turn.branches(Factor(old.slots, turn.old.goals(old)))
+        if not (new := expand(branches, budget, pruner.floor if pruner.active else 0)):
             from rulekit.engine.likeliest import likeliest  # It imports numpy, and is rarely used.
 
-            new = likeliest(branches, limits.GOALS_WHEN_ALL_PRUNED)
+            new = likeliest(branches, limits.GOALS_WHEN_ALL_PRUNED, budget)
         return pruner.distribution(old.slots, new, turn.notices, turn.observer)
 
     def _sets(self, turn: CaseTurn, touched: Iterable[str]) -> Mapping[str, Mapping[str, float]]:
@@ -134,7 +139,7 @@ class CaseUpdate:
         sets = {**turn.old.sets, **{s: new_members(turn, s) for s in touched if slots[s].many}}
         return FrozenMap([(s, sets[s]) for s in sorted(sets, key=self._order) if sets[s]])
 
-    def _transitions(self, sources: Sources) -> Memo[_TransitionKey, Transition]:
+    def _transitions(self, sources: Sources) -> Memo[TransitionKey, Transition]:
         return Memo(
             lambda key: Transition(
                 key[:2], Fusion(key[2], sources, self._policy), self._decisions, key[3]
@@ -142,13 +147,15 @@ class CaseUpdate:
         )
 
     def _brancher(self, sources: Sources) -> Brancher:
-        guarded, track = self._transitions(sources), self._layout.track
+        guarded = self._unguarded if sources is EMPTY else self._transitions(sources)
+        budget = Budget(self._max_goals, self._cells)
+        had, has = self._own
+        return Brancher(
+            had, has, sources, self._unguarded, guarded, self._quiet, self._order, budget
+        )
 
-        def transition(*key: *_TransitionKey) -> Transition:
-            for piece in key[2]:
-                if piece.guard is not True:
-                    return guarded[key]
-            return self._unguarded[key]
-
-        had, has = f"{track} had", f"{track} has"
-        return Brancher(had, has, sources, transition, self._quiet, self._order, self._max_goals)
+    def _steps(self, key: tuple[Evidence, tuple[str, ...], str | None]) -> Steps:
+        evidence, slots, member = key
+        named = [slot for slot in evidence.slots if slot in slots]
+        pieces = tuple([piece for slot in named for piece in evidence.on(slot, member)])
+        return self._brancher(EMPTY).steps(Factor(slots, EMPTY, member), pieces, False)

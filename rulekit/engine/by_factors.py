@@ -3,45 +3,68 @@
 from collections.abc import Collection
 
 from rulekit import limits
+from rulekit.engine.budget import Budget, TooManyGoals
 from rulekit.engine.case_turn import CaseTurn
-from rulekit.engine.goals import TooManyGoals
-from rulekit.engine.links import Linker
-from rulekit.engine.mixtures import Moved, Part, Term, mix
+from rulekit.engine.mixtures import Part
+from rulekit.engine.weighing import independent_parts, weighed_hypotheses
+from rulekit.engine.worlds import choices_in
 from rulekit.model.belief import Distribution
-from rulekit.model.frozen import EMPTY
 
 
 def new_factors(turn: CaseTurn, touched: Collection[str]) -> list[Distribution]:
     """The new factors of the slots touched, and of all those that the evidence links them to.
 
     Raises:
-        TooManyGoals: If a track that does not prune would pass its limit.
+        TooManyGoals: If a track that does not prune would pass its limit, or even one slot takes
+            too much work.
     """
-    linker = Linker(turn.brancher, turn.factor)
-    restless = () if turn.brancher.quiet else touched
-    terms: list[Term] = [
-        (p, linker.parts(turn.joint_pieces(evidence), restless, turn.watch(p, reading)))
-        for evidence, p, reading in turn.findings
-    ]
-    # Under a hypothesis that does not involve a factor, that factor stays as it is.
-    involved = {slot: None for _, parts in terms for part in parts for slot in part.slots}
-    factors = map(turn.old.distribution, (*involved, *touched))
-    still = {one.slots[0]: Moved(one.slots, one.goals, EMPTY) for one in factors}
-    for _, parts in terms:
-        held = {slot for part in parts for slot in part.slots}
-        parts += [part for slot, part in still.items() if slot not in held]
-    return [factor for part in mix(terms, turn.brancher.order) for factor in _pruned(turn, part)]
-
-
-def _pruned(turn: CaseTurn, part: Part) -> list[Distribution]:
-    pruner, most = turn.pruner, turn.brancher.max_goals
-    try:
-        goals = part.goals(min(most, limits.LINKED_GOALS) if pruner.active else most)
-    except TooManyGoals:
-        if not pruner.active:
-            raise
+    pruner, report = turn.pruner, (turn.notices, turn.observer)
+    if not pruner.active:
+        parts = _parts(turn, touched)
+        listed = [(part.slots, part.goals(turn.brancher.budget)) for part in parts]
         return [
-            pruner.distribution((slot,), alone, turn.notices, turn.observer)
-            for slot, alone in part.marginals.items()
+            factor for slots, goals in listed for factor in pruner.factors(slots, goals, *report)
         ]
-    return pruner.factors(part.slots, goals, turn.notices, turn.observer)
+
+    budget = Budget(turn.brancher.budget.most, limits.LINKED_CELLS)
+    tracer = turn.tracer and turn.tracer.draft()
+    try:
+        parts = _parts(
+            turn._replace(brancher=turn.brancher._replace(budget=budget), tracer=tracer), touched
+        )
+    except TooManyGoals:
+        return _slot_by_slot(turn, touched)
+    if turn.tracer and tracer:
+        turn.tracer.adopt(tracer)
+
+    factors = []
+    for part in parts:
+        try:
+            goals = part.goals(Budget(min(budget.most, limits.LINKED_GOALS), limits.LINKED_CELLS))
+        except TooManyGoals:
+            alone = part.marginals({}).items()
+            factors += [pruner.distribution((slot,), own, *report) for slot, own in alone]
+        else:
+            factors += pruner.factors(part.slots, goals, *report)
+    return factors
+
+
+def _parts(turn: CaseTurn, touched: Collection[str]) -> list[Part]:
+    return independent_parts(turn, weighed_hypotheses(turn, touched), touched)
+
+
+def _slot_by_slot(turn: CaseTurn, touched: Collection[str]) -> list[Distribution]:
+    """Each involved slot's exact new distribution, from only the evidence that it needs."""
+    read = (
+        choice.slot
+        for evidence, _, _ in turn.findings
+        for choice in choices_in(turn.joint_pieces(evidence))
+        if choice.source in (turn.brancher.had, turn.brancher.has) and not choice.member
+    )
+    factors = {one.slots: None for one in map(turn.old.distribution, (*touched, *read))}
+    distributions = []
+    for slot in (slot for slots in factors for slot in slots):
+        parts = independent_parts(turn, weighed_hypotheses(turn, [slot], only=slot), [slot])
+        goals = next(part.marginals({})[slot] for part in parts if slot in part.slots)
+        distributions.append(turn.pruner.distribution((slot,), goals, turn.notices, turn.observer))
+    return distributions

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from rulekit.engine.branches import Factor
 from rulekit.engine.case_turn import CaseTurn
-from rulekit.engine.evidence import Evidence
-from rulekit.engine.goals import moved
+from rulekit.engine.evidence import Finding
+from rulekit.engine.goals import Branch
 from rulekit.engine.links import Linker
-from rulekit.engine.worlds import Pieces, choices_in
+from rulekit.engine.mixtures import mix
+from rulekit.engine.worlds import choices_in
 from rulekit.model.belief import membership
+from rulekit.model.factors import Goals
 from rulekit.model.frozen import EMPTY
 
 
@@ -32,29 +34,44 @@ def new_members(turn: CaseTurn, slot: str) -> Mapping[str, float]:
 
 def _probability(turn: CaseTurn, own: Factor) -> float:
     """The new probability of one member."""
-    (slot,), _, member = own
+    branches: list[Branch] = []
+    if turn.old.layout.kind == "jointly":
+        apart = []
+        for finding in turn.findings:
+            if (goals := _beside_the_goal(turn, own, finding)) is None:
+                apart.append(finding)
+            else:
+                branches.append((finding[1], goals, EMPTY))
+        turn = turn._replace(findings=apart)
     held = absent = 0.0
-    for evidence, p, reading in turn.findings:
-        pieces, watch = evidence.on(slot, member), turn.watch(p, reading, slot)
-        if (beside := _first_pass_read(turn, evidence, pieces)) is None:
-            branches = turn.brancher.branches(own, pieces, watch)
-            news = [(q, moved(goals, steps, 2)) for q, goals, steps in branches]
-        else:
-            linker = Linker(turn.brancher, lambda name: own if name == slot else turn.factor(name))
-            parts = linker.parts(pieces + beside, [slot], watch)
-            news = [(1.0, part.marginals[slot]) for part in parts if slot in part.slots]
-        for q, new in news:
-            held += p * q * new.get((member,), 0.0)
-            absent += p * q * new.get((None,), 0.0)
+    for p, goals, steps in branches + turn.branches(own):
+        for (old,), q in goals.items():
+            for new, r in steps[0].moves[old] if steps else ((old, 1.0),):
+                if new:
+                    held += p * q * r
+                else:
+                    absent += p * q * r
     return held if absent else 1.0  # Not the sum, which rounding would leave a hair below.
 
 
-def _first_pass_read(turn: CaseTurn, evidence: Evidence, pieces: Pieces) -> Pieces | None:
-    """The first pass of the slots whose `has` the pieces read. `None` if they read no goal."""
-    had, has = turn.brancher.had, turn.brancher.has
-    if evidence.plain or turn.old.layout.kind != "jointly":
+def _beside_the_goal(turn: CaseTurn, own: Factor, finding: Finding) -> Goals | None:
+    """The member's new distribution under one finding, if that reads the track's joint goal."""
+    (evidence, p, reading), (slot,), brancher = finding, own.slots, turn.brancher
+    pieces = evidence.on(slot, own.member)
+    read = [
+        c for c in choices_in(pieces) if c.source in (brancher.had, brancher.has) and not c.member
+    ]
+    if not read:
         return None
-    read = [one for one in choices_in(pieces) if one.source in (had, has) and not one.member]
-    slots = {choice.slot: None for choice in read if choice.source == has}
-    first = (one for slot in slots for one in evidence.on(slot, None) if not one.afterwards)
-    return tuple(first) if read else None
+    # The slots whose `has` it reads take their first pass beside it, so that `has` is exact.
+    joint = tuple(
+        p
+        for name in evidence.slots
+        if name in turn.old.layout.positions
+        for p in evidence.on(name, None)
+    )
+    pieces = turn.needed_for([slot], pieces + joint)
+    linker = Linker(brancher, lambda name: own if name == slot else turn.factor(name))
+    groups = linker.groups(pieces, [slot], turn.watch(p, reading, slot))
+    parts = (part for group in groups for part in mix(group, brancher.order))
+    return next(part.marginals({})[slot] for part in parts if slot in part.slots)

@@ -1,17 +1,17 @@
 """What one turn gives to every part of a track's update by cases."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from rulekit.engine.branches import Brancher, Factor, Watch
+from rulekit.engine.branches import Brancher, Factor, Watch, by_pass
 from rulekit.engine.evidence import Evidence, Finding
-from rulekit.engine.goals import Branch
-from rulekit.engine.guards import Choice, Guard, Is, simplified
-from rulekit.engine.memo import Memo
+from rulekit.engine.goals import Branch, Steps
+from rulekit.engine.guards import Choice, Same
 from rulekit.engine.pruning import Pruner
+from rulekit.engine.ruling import WHOLE_GOAL
 from rulekit.engine.tracing import Tracer
-from rulekit.engine.worlds import Pieces
-from rulekit.model.belief import Belief, Layout
+from rulekit.engine.worlds import Pieces, assume, choices_in
+from rulekit.model.belief import Belief
 from rulekit.model.state import Notice
 from rulekit.model.trace import Observer
 
@@ -25,6 +25,8 @@ class CaseTurn(NamedTuple):
     pruner: Pruner
     notices: list[Notice]
     tracer: Tracer | None
+    plain_steps: Mapping[tuple[Evidence, tuple[str, ...], str | None], Steps]
+    """What evidence with no guard and no second pass does to some slots, or to a member."""
 
     @property
     def observer(self) -> Observer | None:
@@ -43,40 +45,55 @@ class CaseTurn(NamedTuple):
 
         return watch
 
+    def branches(self, factor: Factor) -> list[Branch]:
+        """The branches of all findings on slots that no other slot, and no ruling out, bears on."""
+        slots, goals, member = factor
+        branches: list[Branch] = []
+        for evidence, p, reading in self.findings:
+            if evidence.plain and not self.tracer:
+                branches.append((p, goals, self.plain_steps[evidence, slots, member]))
+                continue
+            whole = member is None and self.old.layout.whole
+            pieces = self.joint_pieces(evidence) if whole else evidence.on(slots[0], member)
+            found = self.brancher.branches(factor, pieces, self.watch(p, reading))
+            branches += [(p * q, some, steps) for (q, some, steps), _ in found]
+        return branches
+
     def factor(self, slot: str) -> Factor:
         """The old factor that holds a slot which is no set."""
         distribution = self.old.distribution(slot)
         return Factor(distribution.slots, distribution.goals)
 
     def joint_pieces(self, evidence: Evidence) -> Pieces:
-        """The pieces on the slots that are no sets.
+        """The pieces on the slots that are no sets, and those that may rule goals out.
 
         A slot that the first pass leaves alone has what it had. Saying so in the guards of
         afterwards rules settles most of them, and then they link no slots.
         """
         old, brancher = self.old, self.brancher
-        pieces = on_single_slots(evidence, old.layout)
-        if evidence.plain or not brancher.quiet or not any(one.afterwards for one in pieces):
+        single = old.layout.positions
+        pieces = tuple([p for slot, own in evidence.slots.items() if slot in single for p in own])
+        if evidence.plain:
             return pieces
-        moving = {piece.slot for piece in pieces if not piece.afterwards}
-        marginals = Memo(old.marginal)
+        pieces += tuple([piece for piece in evidence.on(WHOLE_GOAL, None) if piece.chance])
+        first, later = by_pass(pieces)
+        if not later or not brancher.quiet:
+            return pieces
+        moving = {piece.slot for piece in first}
+        picks: dict[Choice, str | Same | None] = {}
+        for choice in choices_in(later):
+            if choice.source == brancher.has and choice.slot not in moving:
+                values = old.marginal(choice.slot)
+                had = Choice(brancher.had, choice.slot)
+                picks[choice] = Same(had, values) if len(values) > 1 else next(iter(values))
+                if len(values) == 1:
+                    picks[had] = picks[choice]
+        return first + assume(later, picks)
 
-        def as_before(test: Is) -> Guard:
-            source, slot, _ = test.choice
-            if source != brancher.has or slot in moving:
-                return test
-            if test.value not in marginals[slot]:
-                return False
-            return len(marginals[slot]) == 1 or Is(Choice(brancher.had, slot), test.value)
-
+    def needed_for(self, slots: Collection[str], pieces: Pieces) -> Pieces:
+        """The pieces on these slots, and the first pass of those whose `has` they read."""
+        own = [piece for piece in pieces if piece.slot in slots]
+        read = {choice.slot for choice in choices_in(own) if choice.source == self.brancher.has}
         return tuple(
-            piece._replace(guard=guard) if piece.afterwards else piece
-            for piece in pieces
-            if not piece.afterwards or (guard := simplified(piece.guard, as_before))
+            [p for p in pieces if p.slot in slots or (p.slot in read and not p.afterwards)]
         )
-
-
-def on_single_slots(evidence: Evidence, layout: Layout) -> Pieces:
-    """The pieces on the slots that are no sets, as the rules gave them."""
-    single = layout.positions
-    return tuple([p for slot, own in evidence.slots.items() if slot in single for p in own])

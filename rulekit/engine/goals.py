@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
+from rulekit.engine.budget import Budget, TooManyGoals
 from rulekit.engine.cases import Transition
 from rulekit.model.factors import Goals, Values
 
@@ -16,11 +17,7 @@ _FEW = 200
 """Up to this many partial goals, moving them all is quicker than weeding them."""
 
 
-class TooManyGoals(Exception):
-    """There would be more goals than are allowed."""
-
-
-def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals | None:
+def expand(branches: Sequence[Branch], budget: Budget, floor: float = 0.0) -> Goals | None:
     """The new goals, less some below the floor. `None` if that leaves none that reaches it."""
     parts: list[Goals] = []
     work: list[tuple[int, int, Transition]] = []
@@ -31,9 +28,12 @@ def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals |
     weeded, at = False, -1
     for index, number, transition in sorted(work):
         if floor and index != at and sum(map(len, parts)) > _FEW:
-            parts, weeded = _weed(branches, parts, index, floor), True
-        parts[number], at = _step(parts[number], index, transition, most), index
+            parts, weeded = _weed(branches, parts, index, floor, budget), True
+        parts[number], at = _step(parts[number], index, transition, budget), index
     result: dict[Values, float] = {}
+    most = budget.most
+    if (paths := sum(map(len, parts))) > _FEW:
+        budget.spend_on_goals(paths, 0)
     for number, goals in enumerate(parts):
         weight = branches[number][0]
         for goal, p in goals.items():
@@ -45,15 +45,15 @@ def expand(branches: Sequence[Branch], most: int, floor: float = 0.0) -> Goals |
     return result
 
 
-def moved(goals: Goals, steps: Steps, most: float) -> Goals:
+def moved(goals: Goals, steps: Steps, budget: Budget) -> Goals:
     """All the new goals of one branch."""
     for index, transition in steps.items():
-        goals = _step(goals, index, transition, most)
+        goals = _step(goals, index, transition, budget)
     return goals
 
 
-def _step(goals: Goals, index: int, transition: Transition, most: float) -> Goals:
-    moves = transition.moves
+def _step(goals: Goals, index: int, transition: Transition, budget: Budget) -> Goals:
+    moves, most = transition.moves, budget.most
     after: dict[Values, float] = {}
     for goal, p in goals.items():
         current = goal[index]
@@ -62,10 +62,14 @@ def _step(goals: Goals, index: int, transition: Transition, most: float) -> Goal
             after[new] = after.get(new, 0.0) + p * q
         if len(after) > most:
             raise TooManyGoals
+    if after:
+        budget.spend_on_goals(len(after), len(goal))
     return after
 
 
-def _weed(branches: Sequence[Branch], parts: list[Goals], index: int, floor: float) -> list[Goals]:
+def _weed(
+    branches: Sequence[Branch], parts: list[Goals], index: int, floor: float, budget: Budget
+) -> list[Goals]:
     """Drop the goals whose slots before `index` rule out reaching the floor.
 
     The bound is summed over all branches and old goals, so no goal is lost for being made of many
@@ -73,6 +77,8 @@ def _weed(branches: Sequence[Branch], parts: list[Goals], index: int, floor: flo
     """
     # Until they are moved, branches share their goals, so those are gone through only once.
     distinct = {id(goals): goals for goals in parts}
+    for goals in distinct.values():
+        budget.spend_on_goals(len(goals), len(next(iter(goals), ())))
     held = {key: list(map(set, zip(*goals, strict=True))) for key, goals in distinct.items()}
     ceilings = dict.fromkeys(distinct, 0.0)
     for (weight, _, steps), goals in zip(branches, parts, strict=True):

@@ -6,7 +6,7 @@ holds under a guard, and only the choices that end up in guards are ever enumera
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 
@@ -32,21 +32,45 @@ class Gate(NamedTuple):
     parts: tuple[Guard, ...]
 
 
-Guard = bool | Is | Gate
-Picks = Mapping[Choice, str | None]
+class Predicate(NamedTuple):
+    """A function holds of the values of some of the goal's own choices."""
+
+    holds: Callable[[tuple[str | None, ...]], bool]
+    arguments: tuple[Choice | str | None, ...]
+    """Each choice, or its value once it is made. It is called when all are."""
+
+
+Guard = bool | Is | Gate | Predicate
+
+EVERY_VALUE = "\0"
+"""Among a guard's `atoms`, this says that it may tell any two values of a choice apart."""
+
+
+class Same(NamedTuple):
+    """A choice falls as this other one does, on one of these values."""
+
+    choice: Choice
+    values: Collection[str | None]
+
+
+Picks = Mapping[Choice, str | Same | None]
 
 
 def _gate(operator: Literal["all", "any"], guards: Iterable[Guard]) -> Guard:
     decisive = operator == "any"
-    parts: dict[Guard, None] = {}
+    parts: list[Guard] = []
     for guard in guards:
-        if guard is decisive:
-            return decisive
-        if isinstance(guard, Gate) and guard.operator == operator:
-            parts.update(dict.fromkeys(guard.parts))
-        elif not isinstance(guard, bool):
-            parts[guard] = None
-    return Gate(operator, tuple(parts)) if len(parts) > 1 else next(iter(parts), not decisive)
+        if guard is True or guard is False:
+            if guard is decisive:
+                return decisive
+        elif type(guard) is Gate and guard.operator == operator:
+            parts += guard.parts
+        else:
+            parts.append(guard)
+    if len(parts) < 2:
+        return parts[0] if parts else not decisive
+    distinct = tuple(dict.fromkeys(parts))
+    return Gate(operator, distinct) if len(distinct) > 1 else distinct[0]
 
 
 def all_of(guards: Iterable[Guard]) -> Guard:
@@ -61,37 +85,54 @@ def any_of(guards: Iterable[Guard]) -> Guard:
 
 def none_of(guards: Iterable[Guard]) -> Guard:
     """Holds if not one does."""
-    some = any_of(guards)
-    return not some if isinstance(some, bool) else Gate("none", (some,))
+    return _negation(_gate("any", guards))
 
 
-_JOIN = {"all": all_of, "any": any_of, "none": none_of}
+def _negation(guard: Guard) -> Guard:
+    return not guard if guard is True or guard is False else Gate("none", (guard,))
 
 
 def given(guard: Guard, picks: Picks) -> Guard:
     """What is left of a guard once these choices are made."""
-    if isinstance(guard, Is):
-        return picks[guard.choice] == guard.value if guard.choice in picks else guard
-    if isinstance(guard, Gate):
-        return _JOIN[guard.operator](given(part, picks) for part in guard.parts)
-    return guard
+    if type(guard) is Is:
+        if guard.choice not in picks:
+            return guard
+        if type(pick := picks[guard.choice]) is Same:
+            return guard.value in pick.values and Is(pick.choice, guard.value)
+        return pick == guard.value
+    if type(guard) is not Gate:
+        return _applied(guard, picks) if type(guard) is Predicate else guard
+    operator, parts = guard
+    if operator == "none":
+        return _negation(given(parts[0], picks))
+    decisive = operator == "any"
+    left: list[Guard] = []
+    for part in parts:
+        if (new := given(part, picks)) is decisive:
+            return decisive
+        left.append(new)
+    for part in left:
+        if type(part) is Gate and part.operator == "none" and part.parts[0] in left:
+            return decisive  # It is the opposite of another part.
+    return _gate(operator, left)
 
 
-def simplified(guard: Guard, replace: Callable[[Is], Guard]) -> Guard:
-    """The guard with each test of a choice replaced, and with `A and not A` seen to be false."""
-    if not isinstance(guard, Gate):
-        return guard if isinstance(guard, bool) else replace(guard)
-    new = _JOIN[guard.operator](simplified(part, replace) for part in guard.parts)
-    if isinstance(new, Gate) and new.operator == "all":
-        negated = (p.parts[0] for p in new.parts if isinstance(p, Gate) and p.operator == "none")
-        return not any(part in new.parts for part in negated) and new
-    return new
+def _applied(predicate: Predicate, picks: Picks) -> Guard:
+    made = (picks.get(one, one) if type(one) is Choice else one for one in predicate.arguments)
+    arguments = tuple([one.choice if isinstance(one, Same) else one for one in made])
+    values = tuple([one for one in arguments if not isinstance(one, Choice)])
+    if len(values) < len(arguments):
+        return Predicate(predicate.holds, arguments)
+    return predicate.holds(values)
 
 
-def atoms(guard: Guard) -> Iterator[Is]:
+def atoms(guard: Guard) -> list[Is]:
     """Every test of a choice in a guard."""
-    if isinstance(guard, Is):
-        yield guard
-    elif isinstance(guard, Gate):
+    if type(guard) is Gate:
+        found = []
         for part in guard.parts:
-            yield from atoms(part)
+            found += [part] if type(part) is Is else atoms(part)
+        return found
+    if type(guard) is Predicate:
+        return [Is(one, EVERY_VALUE) for one in guard.arguments if isinstance(one, Choice)]
+    return [guard] if type(guard) is Is else []

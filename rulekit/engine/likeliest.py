@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit import limits
+from rulekit.engine.budget import Budget
 from rulekit.engine.cases import Moves
 from rulekit.engine.goals import Branch
 from rulekit.model.factors import Goals
@@ -19,6 +20,9 @@ from rulekit.model.ranking import tiebreak
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+_PATH = 8
+"""What one slot of one path costs, in the cells of a `Budget`."""
 
 
 class _Level(NamedTuple):
@@ -33,9 +37,9 @@ class _Level(NamedTuple):
     """For each value and tail: `odds` times those of the best moves at every later slot."""
 
 
-def likeliest(branches: Sequence[Branch], count: int) -> Goals:
+def likeliest(branches: Sequence[Branch], count: int, budget: Budget) -> Goals:
     """The `count` likeliest new goals. Past the limit on cells, the likeliest that were found."""
-    levels, masses = _levels(branches)
+    levels, masses = _levels(branches, budget)
     # A narrow search tells how unlikely a goal may be and still count, which bounds the full one.
     goals, missed = _search(levels, masses, count, 0.0, limits.SEARCH_CELLS // 50, count)
     least = min(goals.values()) if len(goals) == count else 0.0
@@ -45,15 +49,17 @@ def likeliest(branches: Sequence[Branch], count: int) -> Goals:
     return goals
 
 
-def _levels(branches: Sequence[Branch]) -> tuple[list[_Level], Floats]:
+def _levels(branches: Sequence[Branch], budget: Budget) -> tuple[list[_Level], Floats]:
     """Each slot's level, and the mass of each tail of the first."""
     olds = {id(goals): list(zip(*goals, strict=True)) for _, goals, _ in branches}
+    width = len(olds[id(branches[0][1])])
+    budget.spend(_PATH * width * sum(len(goals) for _, goals, _ in branches))
     weights = np.concatenate(
         [weight * np.array([*goals.values()]) for weight, goals, _ in branches]
     )
     tails, peaks = np.zeros(len(weights), np.intp), np.ones(1)
     levels = []
-    for index in reversed(range(len(olds[id(branches[0][1])]))):
+    for index in reversed(range(width)):
         numbers: dict[Moves, int] = {}
         paths: list[int] = []
         for _, goals, steps in branches:
@@ -64,8 +70,13 @@ def _levels(branches: Sequence[Branch]) -> tuple[list[_Level], Floats]:
             number = {old: numbers.setdefault(ways, len(numbers)) for old, ways in moves.items()}
             paths += map(number.__getitem__, column)
         values = sorted({v for ways in numbers for v, _ in ways}, key=lambda v: tiebreak((v,)))
-        table = np.array([[ways.get(v, 0.0) for ways in map(dict, numbers)] for v in values])
         distinct, tails = np.unique(tails * len(numbers) + paths, return_inverse=True)
+        budget.spend(len(values) * len(distinct))
+        rows = {value: row for row, value in enumerate(values)}
+        table = np.zeros((len(values), len(numbers)))
+        for ways, number_of_ways in numbers.items():
+            for value, q in ways:
+                table[rows[value], number_of_ways] = q
         following, first_moves = np.divmod(distinct, len(numbers))
         odds = table[:, first_moves]
         starts = np.flatnonzero(np.diff(following, prepend=-1))
@@ -80,11 +91,12 @@ def _search(
     """The likeliest goals above the floor, and the highest bound that was dropped for room."""
     picks = np.zeros((1, 0), np.intp)
     missed = 0.0
+    widest = max(len(level.values) for level in levels)
     for level in levels:
         bounds = (masses @ level.ceilings.T).ravel()
         kept = np.flatnonzero(bounds > floor)
         last = level is levels[-1]
-        room = count if last else min(rows, max(1, cells // masses.shape[1]))
+        room = count if last else min(rows, max(1, cells // max(masses.shape[1], widest // 4)))
         if len(kept) > room:
             # Rows are in the order of their values, which a stable sort keeps among equals.
             order = kept[np.argsort(np.round(-np.log(bounds[kept]), 10), kind="stable")]

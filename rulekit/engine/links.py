@@ -7,16 +7,32 @@ Only the answers that those guards can tell apart are enumerated.
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from rulekit.engine.branches import Brancher, Factor, Watch, by_own_choices, watched
+from rulekit.engine.branches import Brancher, Factor, Watch, watched
 from rulekit.engine.goals import Branch, moved
 from rulekit.engine.guards import Choice, atoms
 from rulekit.engine.memo import Memo
-from rulekit.engine.mixtures import Moved, Part, Slots, Term, mix
-from rulekit.engine.worlds import Pieces, check_worlds
+from rulekit.engine.mixtures import Moved, Part, Slots, mix
+from rulekit.engine.ruling import WHOLE_GOAL, rulings_in
+from rulekit.engine.worlds import Pieces, check_worlds, choices_in
 from rulekit.model.factors import Goals
 
 
-class _World(NamedTuple):
+class World(NamedTuple):
+    """One way in which all the choices that link some factors may fall."""
+
+    probability: float
+    parts: list[Part]
+    """The new distribution of each factor. They are independent."""
+    rulings: Pieces
+    """The rules that rule its goals out."""
+    read: Iterable[Factor]
+    """The goals of each factor as those rules saw them."""
+
+
+Group = list[World]
+
+
+class _PartialWorld(NamedTuple):
     """Some of the linking choices, made. Given all of them, the factors are independent."""
 
     probability: float
@@ -34,22 +50,20 @@ class Linker:
         self._brancher, self._order = brancher, brancher.order
         self._factors = Memo(factor_of)
 
-    def parts(self, pieces: Pieces, restless: Iterable[str], watch: Watch) -> list[Part]:
-        """The new distributions, as independent parts, of all the factors that the pieces involve.
+    def groups(self, pieces: Pieces, restless: Iterable[str], watch: Watch) -> list[Group]:
+        """The worlds of each independent group of the factors that the pieces involve.
 
         Args:
             pieces: The evidence of one hypothesis.
             restless: Slots that may change even without evidence.
             watch: Is told of each branch.
         """
-        parts: list[Part] = []
-        for factors, own in self._clusters(pieces, restless):
-            if len(factors) == 1:
-                parts.append(self._alone(next(iter(factors.values())), own, watch))
-            else:
-                terms = [self._term(world, watch) for world in self._worlds(factors, own, watch)]
-                parts += mix(terms, self._order)
-        return parts
+        return [
+            self._alone(next(iter(factors.values())), own, watch)
+            if len(factors) == 1
+            else [self._finished(world, watch) for world in self._worlds(factors, own, watch)]
+            for factors, own in self._clusters(pieces, restless)
+        ]
 
     def _is_own(self, choice: Choice) -> bool:
         """Whether one of the factors settles it. Other members of sets are read as any track is."""
@@ -71,43 +85,48 @@ class Linker:
             return key
 
         involved = [factors[slot] for slot in restless]
+        homes: list[Hashable] = []
         for piece in pieces:
-            involved.append(home := factors[piece.slot])
-            for atom in atoms(piece.guard) if piece.guard is not True else ():
-                key: Hashable = atom.choice
-                if self._is_own(atom.choice):
-                    involved.append(factors[atom.choice.slot])
+            if piece.slot == WHOLE_GOAL:
+                homes.append(piece.rule)  # Only its highest chance counts, which links its pieces.
+            else:
+                involved.append(factors[piece.slot])
+                homes.append(involved[-1].slots)
+            for choice in choices_in([piece]) if piece.guard is not True else ():
+                key: Hashable = choice
+                if self._is_own(choice):
+                    involved.append(factors[choice.slot])
                     key = involved[-1].slots
-                if (one := leader(key)) != (other := leader(home.slots)):
+                if (one := leader(key)) != (other := leader(homes[-1])):
                     leaders[one] = other
-        groups: dict[Hashable, dict[Slots, Factor]] = {}
+        groups: dict[Hashable, dict[Slots, Factor]] = {leader(home): {} for home in homes}
         for factor in involved:
             groups.setdefault(leader(factor.slots), {})[factor.slots] = factor
         found: dict[Hashable, Pieces] = dict.fromkeys(groups, ())
-        for piece in pieces:
-            found[leader(factors[piece.slot].slots)] += (piece,)
+        for piece, home in zip(pieces, homes, strict=True):
+            found[leader(home)] += (piece,)
         return zip(groups.values(), found.values(), strict=True)
 
-    def _alone(self, factor: Factor, pieces: Pieces, watch: Watch) -> Part:
-        """The new distribution of a factor whose pieces read no other."""
-        branches = list(self._brancher.branches(factor, pieces, watch))
-        if len(branches) == 1:
-            return Moved(factor.slots, *branches[0][1:])
-        terms: list[Term] = []
-        for p, goals, steps in branches:
+    def _alone(self, factor: Factor, pieces: Pieces, watch: Watch) -> Group:
+        """The worlds of a factor whose pieces read no other."""
+        worlds = []
+        for (p, goals, steps), rulings in self._brancher.branches(factor, pieces, watch):
             mass, scaled = _scaled(goals, factor.goals)
-            terms.append((p * mass, [Moved(factor.slots, scaled, steps)]))
-        return mix(terms, self._order)[0]
+            read = [Factor(factor.slots, scaled)] if rulings else ()
+            worlds.append(World(p * mass, [Moved(factor.slots, scaled, steps)], rulings, read))
+        return worlds
 
     def _worlds(
         self, factors: Mapping[Slots, Factor], pieces: Pieces, watch: Watch
-    ) -> list[_World]:
+    ) -> list[_PartialWorld]:
         """Each way in which the linking choices may fall: old goals, other sources, new goals."""
         brancher = self._brancher
         worlds = self._settled(
-            [_World(1.0, pieces, factors)], None, lambda w, f: self._given(w, f, brancher.had)
+            [_PartialWorld(1.0, pieces, factors)],
+            None,
+            lambda w, f: self._given(w, f, brancher.had),
         )
-        split: list[_World] = []
+        split: list[_PartialWorld] = []
         for world in worlds:
             for left, p in brancher.worlds(world.pieces, self._is_own).items():
                 split.append(world._replace(probability=world.probability * p, pieces=left))
@@ -116,12 +135,12 @@ class Linker:
 
     def _settled(
         self,
-        worlds: list[_World],
+        worlds: list[_PartialWorld],
         source: str | None,
-        settle: Callable[[_World, Factor], Iterable[_World]],
-    ) -> list[_World]:
+        settle: Callable[[_PartialWorld, Factor], Iterable[_PartialWorld]],
+    ) -> list[_PartialWorld]:
         """The worlds, once `settle` has split them on each factor that another's pieces read."""
-        done: list[_World] = []
+        done: list[_PartialWorld] = []
         pending = [(world, frozenset[Slots]()) for world in worlds]
         while pending:
             world, settled = pending.pop()
@@ -143,29 +162,32 @@ class Linker:
                     if piece.slot not in slots:
                         yield slots
 
-    def _given(self, world: _World, factor: Factor, source: str) -> Iterator[_World]:
+    def _given(self, world: _PartialWorld, factor: Factor, source: str) -> Iterator[_PartialWorld]:
         """The world, split by how one factor's goals answer the guards."""
-        for pieces, goals in by_own_choices(source, factor, world.pieces).items():
+        for pieces, goals in self._brancher.by_own_choices(source, factor, world.pieces).items():
             mass, scaled = _scaled(goals, factor.goals)
             factors = {**world.factors, factor.slots: factor._replace(goals=scaled)}
-            yield _World(world.probability * mass, pieces, factors, world.updated)
+            yield _PartialWorld(world.probability * mass, pieces, factors, world.updated)
 
-    def _first_pass(self, world: _World, factor: Factor, watch: Watch) -> Iterator[_World]:
+    def _first_pass(
+        self, world: _PartialWorld, factor: Factor, watch: Watch
+    ) -> Iterator[_PartialWorld]:
         """The world, split by what one factor has after the first pass."""
         first = tuple([p for p in world.pieces if p.slot in factor.slots and not p.afterwards])
         left = tuple([p for p in world.pieces if p.slot not in factor.slots or p.afterwards])
         steps = self._brancher.steps(factor, first, False)
         watched(watch, (world.probability, factor.goals, steps))
-        factor = factor._replace(goals=moved(factor.goals, steps, self._brancher.max_goals))
+        factor = factor._replace(goals=moved(factor.goals, steps, self._brancher.budget))
         world = world._replace(pieces=left, updated=world.updated | {factor.slots})
         return self._given(world, factor, self._brancher.has)
 
-    def _term(self, world: _World, watch: Watch) -> Term:
+    def _finished(self, world: _PartialWorld, watch: Watch) -> World:
         """The new distribution of each factor, in a world where nothing links them."""
 
         def weighed(branch: Branch) -> None:
             watched(watch, (world.probability * branch[0], *branch[1:]))
 
+        self._brancher.budget.spend_on_guards(3 * len(world.factors))
         parts: list[Part] = []
         for slots, factor in world.factors.items():
             own = tuple([piece for piece in world.pieces if piece.slot in slots])
@@ -174,8 +196,8 @@ class Linker:
                 weighed((1.0, factor.goals, steps))
                 parts.append(Moved(slots, factor.goals, steps))
             else:
-                parts.append(self._alone(factor, own, watch and weighed))
-        return world.probability, parts
+                parts += mix(self._alone(factor, own, watch and weighed), self._order)
+        return World(world.probability, parts, rulings_in(world.pieces)[1], world.factors.values())
 
 
 def _scaled(some: Goals, whole: Goals) -> tuple[float, Goals]:

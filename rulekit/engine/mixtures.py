@@ -5,50 +5,51 @@ needs no listing at all.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 
-from rulekit.engine.goals import Steps, TooManyGoals, moved
+from rulekit.engine.budget import Budget, TooManyGoals
+from rulekit.engine.goals import Steps, moved
 from rulekit.model.factors import Goals, Values, picker, product, summed_to
 
 Slots = tuple[str, ...]
-Marginals = dict[str, dict[Values, float]]
+Marginals = Mapping[str, Goals]
 """The distribution of each slot alone."""
 
-_PATHS_PER_GOAL = 5
-"""How many products may be worked out, over all terms, for each goal that may be listed."""
+Known = dict[int, Marginals]
+"""Those that have been worked out, by the `id` of their goals. Many parts share old goals."""
 
 
 class Moved:
     """Some old goals, and the steps that they take."""
 
     def __init__(self, slots: Slots, goals: Goals, steps: Steps) -> None:
-        self.slots, self._old, self._steps = slots, goals, steps
+        self.slots, self.old, self.steps = slots, goals, steps
         self._listed: Goals | None = None
 
     def same_as(self, other: "Part | None") -> bool:
         """Whether the other part is plainly this one."""
-        return isinstance(other, Moved) and self._old is other._old and self._steps == other._steps
+        return isinstance(other, Moved) and self.old is other.old and self.steps == other.steps
 
-    def goals(self, most: int) -> Goals:
+    def goals(self, budget: Budget) -> Goals:
         """The new goals.
 
         Raises:
-            TooManyGoals: If there are more than `most`.
+            TooManyGoals: If they are more than the budget allows.
         """
         if self._listed is None:
-            self._listed = moved(self._old, self._steps, most)
+            self._listed = moved(self.old, self.steps, budget)
         return self._listed
 
-    @cached_property
-    def marginals(self) -> Marginals:
+    def marginals(self, known: Known) -> Marginals:
         """Each slot's new distribution."""
-        marginals = {}
-        for at, slot in enumerate(self.slots):
-            old = summed_to(self._old, [at])
-            step = self._steps.get(at)
-            marginals[slot] = dict(moved(old, {0: step}, math.inf)) if step else old
-        return marginals
+        if (old := known.get(id(self.old))) is None:
+            old = {slot: summed_to(self.old, [at]) for at, slot in enumerate(self.slots)}
+            known[id(self.old)] = old
+        new, unlimited = dict(old), Budget(math.inf, math.inf)
+        for at, step in self.steps.items():
+            new[self.slots[at]] = moved(old[self.slots[at]], {0: step}, unlimited)
+        return new
 
 
 class Mixed:
@@ -62,41 +63,38 @@ class Mixed:
         """Whether the other part is plainly this one."""
         return self is other
 
-    def goals(self, most: int) -> Goals:
+    def goals(self, budget: Budget) -> Goals:
         """The new goals.
 
         Raises:
-            TooManyGoals: If there are more than `most`, or listing them takes too many products.
+            TooManyGoals: If they are more than the budget allows.
         """
         if self._listed is not None:
             return self._listed
-        paths = 0
         for _, parts in self._terms:
-            size = math.prod([len(part.goals(most)) for part in parts])
-            paths += size
-            if size > most or paths > _PATHS_PER_GOAL * most:
+            if (size := math.prod([len(part.goals(budget)) for part in parts])) > budget.most:
                 raise TooManyGoals
+            budget.spend_on_goals(2 * size, len(self.slots))
         goals: dict[Values, float] = {}
         for weight, parts in self._terms:
-            parts = sorted(parts, key=lambda part: len(part.goals(most)))
+            parts = sorted(parts, key=lambda part: len(part.goals(budget)))
             start: Goals = {(): weight}
-            term = reduce(product, [part.goals(most) for part in parts], start)
+            term = reduce(product, [part.goals(budget) for part in parts], start)
             places = {slot: at for at, slot in enumerate(s for part in parts for s in part.slots)}
             in_order = picker([places[slot] for slot in self.slots])
             for goal, p in zip(map(in_order, term), term.values(), strict=True):
                 goals[goal] = goals.get(goal, 0.0) + p
-            if len(goals) > most:
+            if len(goals) > budget.most:
                 raise TooManyGoals
         self._listed = goals
         return goals
 
-    @cached_property
-    def marginals(self) -> Marginals:
+    def marginals(self, known: Known) -> Marginals:
         """Each slot's new distribution."""
-        marginals: Marginals = {slot: {} for slot in self.slots}
+        marginals: dict[str, dict[Values, float]] = {slot: {} for slot in self.slots}
         for weight, parts in self._terms:
             for part in parts:
-                for slot, marginal in part.marginals.items():
+                for slot, marginal in part.marginals(known).items():
                     sums = marginals[slot]
                     for value, p in marginal.items():
                         sums[value] = sums.get(value, 0.0) + weight * p
@@ -106,7 +104,8 @@ class Mixed:
 Part = Moved | Mixed
 """A distribution over some slots, whose probabilities sum to 1."""
 
-Term = tuple[float, list[Part]]
+Term = tuple[float, list[Part], *tuple[object, ...]]
+"""A weight, and parts that are independent. Whatever follows them is not read."""
 
 
 def mix(terms: Sequence[Term], order: Callable[[str], int]) -> list[Part]:
@@ -117,13 +116,13 @@ def mix(terms: Sequence[Term], order: Callable[[str], int]) -> list[Part]:
         order: The sort key of slots.
     """
     shared = terms[0][1]
-    for _, parts in terms[1:]:
+    for _, parts, *_ in terms[1:]:
         if shared:
             by_slots = {part.slots: part for part in parts}
             shared = [part for part in shared if part.same_as(by_slots.get(part.slots))]
     if len(shared) == len(terms[0][1]):
         return shared
-    apart, total = {part.slots for part in shared}, sum([weight for weight, _ in terms])
-    rest = [(w / total, [one for one in parts if one.slots not in apart]) for w, parts in terms]
+    apart, total = {part.slots for part in shared}, sum([term[0] for term in terms])
+    rest = [(w / total, [one for one in parts if one.slots not in apart]) for w, parts, *_ in terms]
     slots = sorted((slot for part in rest[0][1] for slot in part.slots), key=order)
     return [*shared, Mixed(tuple(slots), rest)]

@@ -1,11 +1,14 @@
 """Tells an observer what one track's update does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import attrs
 
 from rulekit.engine.cases import Path
 from rulekit.engine.evidence import Finding
 from rulekit.engine.fusion import Fusion, Odds, spread
 from rulekit.engine.goals import Branch
+from rulekit.engine.ruling import WHOLE_GOAL
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import rule_odds
 from rulekit.model import trace
@@ -19,6 +22,7 @@ class Tracer:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._fired: dict[tuple[str, int, Effect, str, str | None], float] = {}
+        self._ruled_out: list[trace.RuledOut] = []
         self._events: list[trace.Event] = []
         self.observer: trace.Observer = self._events.append
 
@@ -28,7 +32,7 @@ class Tracer:
             for rule, slot, value in dict.fromkeys(evidence.refusals):
                 self.observer(trace.Refused(self._layout.track, rule, reading, slot, value))
             for slot, pieces in evidence.slots.items():
-                if self._layout.slots[slot].many or not by_cases:
+                if (slot != WHOLE_GOAL and self._layout.slots[slot].many) or not by_cases:
                     first = tuple(piece for piece in pieces if not piece.afterwards)
                     effects = {piece.rule: piece.effect for piece in first}
                     for (rule, target), q in rule_odds(first, sources).items():
@@ -57,11 +61,31 @@ class Tracer:
                             trace.Moved(self._layout.track, slot, *moved, rules, afterwards)
                         )
 
+    def ruled_out(self, events: Iterable[trace.RuledOut]) -> None:
+        """Note all that this turn ruled out. Those of one rule, goal and chance are added up."""
+        masses: dict[trace.RuledOut, float] = {}
+        for event in events:
+            key = attrs.evolve(event, probability=0.0)
+            masses[key] = masses.get(key, 0.0) + event.probability
+        likeliest = sorted(masses.items(), key=lambda item: -item[1])
+        self._ruled_out = [attrs.evolve(key, probability=min(p, 1.0)) for key, p in likeliest]
+
+    def draft(self) -> "Tracer":
+        """A tracer for work that may be given up. Its notes count only if they are adopted."""
+        return Tracer(self._layout)
+
+    def adopt(self, draft: "Tracer") -> None:
+        """Note all that a draft did."""
+        for key, p in draft._fired.items():
+            self._fire(key, p)
+        self._ruled_out = draft._ruled_out
+        self._events += draft._events
+
     def send(self, observer: trace.Observer) -> None:
         """Send all that was noted."""
         for key, p in self._fired.items():
             observer(trace.Fired(self._layout.track, *key, min(p, 1.0)))
-        for event in self._events:
+        for event in (*self._ruled_out, *self._events):
             observer(event)
 
     def _fire(self, key: tuple[str, int, Effect, str, str | None], probability: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from rulekit import limits
 from rulekit.diagnostics import error
-from rulekit.engine.guards import Choice, Picks, atoms, given
+from rulekit.engine.guards import EVERY_VALUE, Choice, Picks, atoms, given
 from rulekit.engine.rules import Piece
 from rulekit.engine.sources import Sources
 
@@ -16,7 +16,7 @@ OTHER = ""
 
 def choices_in(pieces: Iterable[Piece]) -> dict[Choice, None]:
     """The choices that the guards test, in order."""
-    return {atom.choice: None for piece in pieces for atom in atoms(piece.guard)}
+    return {atom.choice: None for p in pieces if p.guard is not True for atom in atoms(p.guard)}
 
 
 def shared_choices(pieces: Pieces, group: Callable[[Piece], Hashable]) -> list[Choice]:
@@ -30,13 +30,13 @@ def shared_choices(pieces: Pieces, group: Callable[[Piece], Hashable]) -> list[C
 
 def assume(pieces: Pieces, picks: Picks) -> Pieces:
     """The pieces that may still hold once these choices are made."""
-    return tuple(
-        [
-            piece if guard is piece.guard else piece._replace(guard=guard)
-            for piece in pieces
-            if (guard := given(piece.guard, picks)) is not False
-        ]
-    )
+    left = []
+    for piece in pieces:
+        if piece.guard is True or (guard := given(piece.guard, picks)) is piece.guard:
+            left.append(piece)
+        elif guard is not False:
+            left.append(piece._replace(guard=guard))
+    return tuple(left)
 
 
 def split(pieces: Pieces, choices: Iterable[Choice], sources: Sources) -> dict[Pieces, float]:
@@ -49,7 +49,7 @@ def split(pieces: Pieces, choices: Iterable[Choice], sources: Sources) -> dict[P
             named = {a.value for piece in world for a in atoms(piece.guard) if a.choice == choice}
             ways: dict[str | None, float] = {}
             for value, q in odds.items():
-                way = value if value in named else OTHER
+                way = value if value in named or EVERY_VALUE in named else OTHER
                 ways[way] = ways.get(way, 0.0) + q
             for way, q in ways.items():
                 left = assume(world, {choice: way}) if named else world

@@ -10,7 +10,9 @@ from rulekit.model.state import State
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
 
-SlotEvent = trace.Fired | trace.Refused | trace.Moved | trace.Computed | trace.Pruned
+SlotEvent = (
+    trace.Fired | trace.Refused | trace.Moved | trace.Reweighed | trace.Computed | trace.Pruned
+)
 
 
 class Record:
@@ -22,6 +24,7 @@ class Record:
         self.number, self.turn, self.before, self.after = number, turn, before, after
         self.readings: list[trace.UserHeard] = []
         self.suggestions: dict[str, tuple[Suggestion, ...]] = {}
+        self.ruled_out: list[trace.RuledOut] = []
         self.slots: dict[tuple[str, str], list[SlotEvent]] = {}
         for event in events:
             match event:
@@ -31,6 +34,8 @@ class Record:
                     self.readings.append(event)
                 case trace.Suggested():
                     self.suggestions[event.scorer] = event.suggestions
+                case trace.RuledOut():
+                    self.ruled_out.append(event)
                 case _:
                     for slot in event.slots if isinstance(event, trace.Pruned) else [event.slot]:
                         self.slots.setdefault((event.track, slot), []).append(event)

@@ -90,6 +90,11 @@ class Distribution:
         """Whether all its slots are surely unknown."""
         return len(self.goals) == 1 and not self.rest and (None,) * len(self.slots) in self.goals
 
+    @cached_property
+    def _marginals(self) -> dict[str, Mapping[str | None, float]]:
+        """Those that have been asked for. A distribution often outlives many turns."""
+        return {}
+
     def factors(self) -> list["Distribution"]:
         """The smallest independent distributions of which this one is the product."""
         groups = factor_columns(self.goals) if len(self.slots) > 1 else ()
@@ -206,17 +211,23 @@ class Belief:
             return next(self.ranked(distribution))[0]
         return ranked({values: p for values, p in goals.items() if p >= near})[0][0]
 
-    def marginal(self, slot: str) -> dict[str | None, float]:
+    def marginal(self, slot: str) -> Mapping[str | None, float]:
         """The probability of each value, in no order. `None` is unknown, which a set never is."""
-        if slot not in self.layout.positions:
-            return dict(self.sets.get(slot, EMPTY).items())
         if (distribution := self._by_slot.get(slot)) is None:
-            return {None: 1.0}
+            return (
+                {None: 1.0}
+                if slot in self.layout.positions
+                else dict(self.sets.get(slot, EMPTY).items())
+            )
+        if slot in distribution._marginals:
+            return distribution._marginals[slot]
         index = distribution.slots.index(slot)
         marginal: dict[str | None, float] = {}
         for goal, p in self.goals(distribution).items():
             total = marginal.get(goal[index], 0.0) + p
             marginal[goal[index]] = total if total < 1 else 1.0
+        if not distribution.rest:
+            distribution._marginals[slot] = FrozenMap(marginal)
         return marginal
 
     def heard(self, slot: str) -> dict[str, float]:

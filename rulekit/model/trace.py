@@ -75,6 +75,20 @@ class Fired:
 
 
 @attrs.frozen
+class RuledOut:
+    """Goals met the conditions of a rule that rules out."""
+
+    track: str
+    rule: str
+    values: Mapping[str, str]
+    """Those that the rule read through `has`."""
+    probability: float
+    """That of such goals, before any was ruled out."""
+    chance: float
+    """The share of it that they lost. It is 0 where the rule would have left no goal."""
+
+
+@attrs.frozen
 class Refused:
     """A rule concluded on a value that the slot does not have."""
 
@@ -106,6 +120,15 @@ class Moved:
 
 
 @attrs.frozen
+class Reweighed:
+    """Ruling goals out, and rescaling the others, changed the probabilities of a slot's values."""
+
+    track: str
+    slot: str
+    changes: Mapping[str, float]
+
+
+@attrs.frozen
 class Computed:
     """An update by formula or by weights was worked out for one value."""
 
@@ -133,5 +156,16 @@ class Pruned:
     threshold: float
 
 
-Event = SystemHeard | UserHeard | Suggested | Fired | Refused | Moved | Computed | Pruned
+Event = (
+    SystemHeard
+    | UserHeard
+    | Suggested
+    | Fired
+    | RuledOut
+    | Refused
+    | Moved
+    | Reweighed
+    | Computed
+    | Pruned
+)
 Observer = Callable[[Event], None]
