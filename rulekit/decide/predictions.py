@@ -54,7 +54,7 @@ def _in_dialog(tracker: Tracker, dialog: Dialog, input: Input) -> list[Predictio
     states = tracker.track(with_input(dialog, input).turns)
     speaker = dialog.about.get("caller", dialog.id)
     return [
-        prediction._replace(simulated="simulated" in dialog.about)
+        prediction._replace(simulated=dialog.simulated)
         for state, label in zip(states, dialog.labels, strict=True)
         for prediction in _after_turn(speaker, state, label, tracker.ontology)
     ]

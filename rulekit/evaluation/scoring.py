@@ -57,9 +57,7 @@ def _judged(
         scored_items = protocol.judge(dialog, states)
         if for_table and isinstance(protocol, Dstc5):
             part = frame_table.dialog_counts(dialog, scored_items)
-    return _ScoredDialog(
-        tally(scored_items), "simulated" in dialog.about, len(answers), notices, part
-    )
+    return _ScoredDialog(tally(scored_items), dialog.simulated, len(answers), notices, part)
 
 
 @attrs.frozen

@@ -60,7 +60,7 @@ class _Tracking:
 
     def __call__(self, dialog: Dialog) -> _Encoded:
         states, notices = tracked(self.tracker, self.feed, dialog)
-        simulated = "simulated" in dialog.about
+        simulated = dialog.simulated
         return _Encoded(self.encode(dialog, states), len(states), simulated, notices)
 
 

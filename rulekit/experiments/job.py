@@ -117,7 +117,7 @@ class ExperimentJob:
             for at, one in enumerate(self.variants)
             if one.compared_with is not None
         }
-        outcomes, simulated = [outcome for _, outcome in played], "simulated" in dialog.about
+        outcomes, simulated = [outcome for _, outcome in played], dialog.simulated
         digests = {"dialogs": fingerprints.dialog_digest(dialog)}
         if self.words:
             digests["words"] = fingerprints.words_digest(dialog.turns)

@@ -34,3 +34,8 @@ class Dialog:
     """One for each turn."""
     about: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze)
     """Where it comes from: `caller`, `folder` or `simulated`, where these are known."""
+
+    @property
+    def simulated(self) -> bool:
+        """Whether it was made up, which must be said beside any figure from it."""
+        return "simulated" in self.about

@@ -90,8 +90,6 @@ class Ontology:
         default=EMPTY, converter=_called, kw_only=True
     )
     """What users call a domain, besides its name."""
-    files: tuple[str, ...] = attrs.field(default=(), eq=False, repr=False, kw_only=True)
-    """The absolute path of every file that it was read from, its tables' included."""
 
     def __attrs_post_init__(self) -> None:
         slots, tables = dict(self.slots), {}

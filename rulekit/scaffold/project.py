@@ -15,6 +15,7 @@ from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.formats.ontologies.columns import unclear_number
 from rulekit.formats.ontologies.csv_rows import SUFFIXES
 from rulekit.formats.ontologies.yaml_writing import ontology_text
+from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.text import too_large
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology, Table
@@ -100,7 +101,8 @@ def _ontology_files(ontology: Ontology) -> dict[str, bytes]:
 
 def _is_in_place(path: Path, contents: bytes, ontology: Ontology) -> bool:
     """Whether a table's file is already where the project wants it."""
-    return str(path.resolve()) in ontology.files and path.read_bytes() == contents
+    tables = {Path(table.file).resolve() for table in ontology.tables.values() if table.file}
+    return path.resolve() in tables and path.read_bytes() == contents
 
 
 def write_project(folder: Path, ontology: Ontology, source: str) -> list[str]:
@@ -117,7 +119,8 @@ def write_project(folder: Path, ontology: Ontology, source: str) -> list[str]:
     names = [*files, _DIALOGS]
     with _claimed(folder, names):
         for name, contents in files.items():
-            (folder / name).write_bytes(contents)
+            with replacing(folder / name, binary=True) as file:
+                file.write(contents)
         write_dialogs(folder / _DIALOGS, simulate(ontology, _SIMULATED), _ONTOLOGY)
     return names
 

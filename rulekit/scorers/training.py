@@ -53,6 +53,6 @@ def train(kind: str, run: TrainingRun, dialogs: Sequence[Dialog]) -> Model:
         options=run.setup.options,
         seed=run.seed,
         dialogs=ids,
-        simulated=any("simulated" in dialog.about for dialog in used),
+        simulated=any(dialog.simulated for dialog in used),
         members=tuple(members),
     )

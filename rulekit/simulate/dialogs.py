@@ -21,7 +21,7 @@ from rulekit.simulate.task_user import TaskUser
 from rulekit.simulate.templates import Templates, english
 from rulekit.simulate.user import User
 from rulekit.simulate.values import FIRST_DAY, Values
-from rulekit.simulate.wording import Wording, sentence
+from rulekit.simulate.verbalizer import Verbalizer, sentence
 
 ERROR_RATE = 0.2
 CHANGE_RATE = 0.15
@@ -47,7 +47,7 @@ class _Simulation:
         self.change_rate = change_rate
         slots = {name: Slot(name, open=True) for name in ontology.requestable} | {**ontology.slots}
         self.values = {name: Values(s, templates.of(name).examples) for name, s in slots.items()}
-        self.wording = Wording(ontology, templates)
+        self.verbalizer = Verbalizer(ontology, templates)
         self.domains: dict[str | None, list[str]] = defaultdict(list)
         for slot in ontology.slots.values():
             self.domains[slot.domain].append(slot.name)
@@ -111,15 +111,15 @@ class _Simulation:
             system = TaskSystem(ontology, values, plan, self.constraints, random)
         domains = {ontology.slots[slot].domain: None for slot in wishes} or self.domains
         in_play = [slot for domain in domains for slot in self.domains[domain]]
-        recogniser = Recogniser(values, in_play, self.wording, self.error_rate)
+        recogniser = Recogniser(values, in_play, self.verbalizer, self.error_rate)
         prompt = [Move("welcome")]
         for _ in range(_TURNS):
             moves = user.reply(prompt)
-            said = [self.wording.phrase(random, "user", move) for move in moves]
+            said = [self.verbalizer.phrase(random, "user", move) for move in moves]
             guesses = recogniser.hear(random, said)
             turn = Turn(
                 system=acts_of(prompt),
-                system_words=sentence(self.wording.phrase(random, "system", m) for m in prompt),
+                system_words=sentence(self.verbalizer.phrase(random, "system", m) for m in prompt),
                 user=[Hypothesis(acts_of(guess.moves), guess.score) for guess in guesses],
                 words=[Utterance(guess.words, guess.score) for guess in guesses],
                 context=context,

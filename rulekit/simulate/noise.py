@@ -8,7 +8,7 @@ from rulekit.model.act import Act
 from rulekit.model.ontology import DONTCARE
 from rulekit.simulate.moves import EXTREMES, NTH, Move, acts_of
 from rulekit.simulate.values import Values
-from rulekit.simulate.wording import Phrase, Wording, sentence
+from rulekit.simulate.verbalizer import Verbalizer, WordedMove, sentence
 
 _GUESSES = 4
 _TRIES = 8
@@ -24,7 +24,7 @@ _LEAST = 0.001
 _OPPOSITE = {"affirm": "negate", "negate": "affirm"}
 
 
-class Guess(NamedTuple):
+class Recognition(NamedTuple):
     """One entry of both n-best lists."""
 
     moves: list[Move]
@@ -59,17 +59,17 @@ class Recogniser:
         self,
         values: Mapping[str, Values],
         slots: Sequence[str],
-        wording: Wording,
+        verbalizer: Verbalizer,
         error_rate: float,
     ) -> None:
         self._slots = slots
         self._values = values
-        self._wording = wording
+        self._verbalizer = verbalizer
         self._error_rate = error_rate
         self._confusions: dict[tuple[str, str], str | None] = {}
         """Within a dialog a value is always taken for the same other one."""
 
-    def hear(self, random: Random, said: Sequence[Phrase]) -> list[Guess]:
+    def hear(self, random: Random, said: Sequence[WordedMove]) -> list[Recognition]:
         """The n-best list. Its first guess is the truth with the chance that its score gives."""
         scores = _scores(random, self._error_rate)
         [right] = random.choices(range(len(scores) + 1), [*scores, max(0, 1 - sum(scores))])
@@ -78,7 +78,7 @@ class Recogniser:
         guesses = []
         for rank, score in enumerate(scores):
             if rank == right:
-                guesses.append(Guess(moves, sentence(said), score))
+                guesses.append(Recognition(moves, sentence(said), score))
                 continue
             # A rank left empty would make the other scores too modest.
             for _ in range(_TRIES):
@@ -89,40 +89,42 @@ class Recogniser:
                     break
         return guesses
 
-    def _mishear(self, random: Random, said: Sequence[Phrase], score: float) -> Guess:
-        heard: list[Phrase | str] = list(said)
+    def _mishear(self, random: Random, said: Sequence[WordedMove], score: float) -> Recognition:
+        heard: list[WordedMove | str] = list(said)
         if random.random() < _INSERT and (inserted := self._inserted(random, said)):
             heard.append(inserted)
         else:
             at = random.randrange(len(said))
             heard[at] = self._confused(random, said[at]) or self._lost(random, said[at])
-        return Guess([p.move for p in heard if isinstance(p, Phrase)], sentence(heard), score)
+        return Recognition(
+            [p.move for p in heard if isinstance(p, WordedMove)], sentence(heard), score
+        )
 
-    def _inserted(self, random: Random, said: Sequence[Phrase]) -> Phrase | None:
+    def _inserted(self, random: Random, said: Sequence[WordedMove]) -> WordedMove | None:
         slot = random.choice(self._slots)
         value = self._values[slot].draw(random)
         if value is None or any(phrase.move.slot == slot for phrase in said):
             return None
-        return self._wording.phrase(random, "user", Move("inform", slot, value))
+        return self._verbalizer.phrase(random, "user", Move("inform", slot, value))
 
-    def _confused(self, random: Random, phrase: Phrase) -> Phrase | None:
+    def _confused(self, random: Random, phrase: WordedMove) -> WordedMove | None:
         move, draw = phrase.move, random.random()
         if move.phrase in _OPPOSITE and draw < _FLIP:
-            return self._wording.phrase(random, "user", Move(_OPPOSITE[move.phrase]))
+            return self._verbalizer.phrase(random, "user", Move(_OPPOSITE[move.phrase]))
         if move.slot is None or move.value in (None, DONTCARE) or draw >= _CONFUSE:
             return None
         if move.phrase == NTH:
             position = random.choice([other for other in "123" if other != move.value])
-            return self._wording.reworded(phrase, position)
+            return self._verbalizer.reworded(phrase, position)
         if move.phrase in ("task", *EXTREMES):
             return None
         key = move.slot, move.value or ""
         if key not in self._confusions:
             self._confusions[key] = self._values[move.slot].lookalike(random, key[1])
         other = self._confusions[key]
-        return self._wording.reworded(phrase, other) if other else None
+        return self._verbalizer.reworded(phrase, other) if other else None
 
-    def _lost(self, random: Random, phrase: Phrase) -> str:
+    def _lost(self, random: Random, phrase: WordedMove) -> str:
         """Words too garbled for the parser, from which a scorer may still make something."""
         if "{value}" in phrase.template:
             return str(phrase._replace(value=_garbled(random, phrase.value)))

@@ -25,10 +25,11 @@ FILES = {
         track goal jointly over informable
           rule r: when user says inform($s = $v) then support $s = $v with chance trust
         end""",
-    "bot.yaml": "slots: {food: [thai, greek]}",
+    "bot.yaml": "slots: {food: [thai, greek]}\ntables: {venues: ./venues.csv}",
+    "venues.csv": "name,food\nwok,thai\n",
     "plan.yaml": "data: calls.jsonl\ntrackers: [./bot.rules]",
 }
-TRACKED = "bot.rules", "base.rules", "bot.yaml", "calls.jsonl"
+TRACKED = "bot.rules", "base.rules", "bot.yaml", "venues.csv", "calls.jsonl"
 # Each command, the suffix of its output, and the files that it reads.
 COMMANDS = [
     ("track bot.rules calls.jsonl --slu slu.jsonl -o", ".jsonl", (*TRACKED, "slu.jsonl")),
@@ -79,6 +80,16 @@ def test_no_output_replaces_what_the_command_reads(cli, project, command, suffix
     (other := Path(f"other{suffix}")).write_text("old")
     assert cli(*command.split(), other).status == 0
     assert other.read_text() != "old"
+
+
+def test_nor_a_file_that_simulate_reads(cli, project):
+    Path("phrases.yaml").write_text("user: {inform: ['{value}, please']}")
+    for number, name in enumerate(["bot.yaml", "venues.csv", "phrases.yaml"]):
+        (output := Path(f"{number}.jsonl")).symlink_to(name)
+        before = contents()
+        result = cli("simulate", "bot.yaml", "--templates", "phrases.yaml", "-o", output)
+        assert (result.status, "not written over" in result.stderr) == (1, True)
+        assert contents() == before
 
 
 def test_nor_under_another_spelling_of_its_path(cli, project):

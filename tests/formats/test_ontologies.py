@@ -60,7 +60,7 @@ def test_every_construct(file):
 
 
 def test_what_is_written_reads_back(tmp_path):
-    yaml_writing.write_ontology(tmp_path / "o.yaml", EXPECTED)
+    (tmp_path / "o.yaml").write_text(yaml_writing.ontology_text(EXPECTED), "utf-8")
     assert read_ontology(tmp_path / "o.yaml") == EXPECTED
 
 

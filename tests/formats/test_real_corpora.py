@@ -4,7 +4,7 @@ import pytest
 
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.formats.ontologies.opening import read_ontology
-from rulekit.formats.ontologies.yaml_writing import write_ontology
+from rulekit.formats.ontologies.yaml_writing import ontology_text
 
 
 def labels_of(corpus):
@@ -60,5 +60,5 @@ def test_large_ontologies_survive_our_own_format(real_data, tmp_path):
     dstc5 = read_ontology(real_data.corpora / "ontology_dstc5.json")
     assert (len(dstc5.domains), len(dstc5.slots)) == (5, 30)
     for ontology in dstc5, read_ontology(real_data.unpacked("sgd") / "sgd/dev/schema.json"):
-        write_ontology(tmp_path / "o.yaml", ontology)
+        (tmp_path / "o.yaml").write_text(ontology_text(ontology), "utf-8")
         assert read_ontology(tmp_path / "o.yaml") == ontology

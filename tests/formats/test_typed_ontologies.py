@@ -6,7 +6,8 @@ import pytest
 
 from rulekit import Ontology, RulekitWarning, Slot, Table, limits
 from rulekit.formats.ontologies.opening import read_ontology
-from rulekit.formats.ontologies.yaml_writing import write_ontology
+from rulekit.formats.ontologies.yaml_writing import ontology_text
+from rulekit.formats.plain.files_read import noting_reads
 
 pytestmark = pytest.mark.filterwarnings("error")
 STORED = Path(__file__).parents[1] / "stored"
@@ -24,15 +25,14 @@ def table(file):
 
 def test_every_key_is_written_and_reads_back(tmp_path):
     ontology = read_ontology(STORED / "ontology-1-typed.yaml")
-    write_ontology(tmp_path / "o.yaml", ontology)
+    (tmp_path / "o.yaml").write_text(ontology_text(ontology), "utf-8")
     assert read_ontology(tmp_path / "o.yaml") == ontology
 
 
-def test_an_ontology_knows_its_files_and_the_places_of_its_phrases():
-    ontology = read_ontology(STORED / "ontology-1-typed.yaml")
-    assert ontology.files == tuple(
-        str(STORED.resolve() / name) for name in ("ontology-1-typed.yaml", "table-1.csv")
-    )
+def test_an_ontologys_files_are_noted_and_its_phrases_know_their_places():
+    with noting_reads() as files:
+        ontology = read_ontology(STORED / "ontology-1-typed.yaml")
+    assert list(map(Path, files)) == [STORED / "ontology-1-typed.yaml", STORED / "table-1.csv"]
     assert ontology.slots["start"].phrases[0].place.line == 7
 
 
@@ -40,7 +40,7 @@ def test_a_tables_many_values_are_not_written_twice(tmp_path):
     rows = [[f"v{number}"] for number in range(100)]
     slot = Slot("a", ["own", "v0", "v1"], synonyms={"one": "v1"})
     ontology = Ontology([slot], tables={"t": Table(["a"], rows)})
-    write_ontology(tmp_path / "o.yaml", ontology)
+    (tmp_path / "o.yaml").write_text(ontology_text(ontology), "utf-8")
     assert (tmp_path / "o.yaml").read_text().count("v99") == 1
     assert read_ontology(tmp_path / "o.yaml") == ontology
 

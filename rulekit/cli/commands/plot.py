@@ -38,7 +38,7 @@ def command(
     if not tracker.engine.scorers:
         raise error("nothing-to-plot", f"tracker '{tracker.program.name}' reads no scorer")
     dialogs = list(corpus.dialogs())
-    simulated = ", simulated" if any("simulated" in dialog.about for dialog in dialogs) else ""
+    simulated = ", simulated" if any(dialog.simulated for dialog in dialogs) else ""
     for name in sorted(tracker.engine.scorers):
         scorer, setup = tracker.scorers[name], tracker.scorers.setup(name)
         turns = examples(dialogs, tracker, setup)

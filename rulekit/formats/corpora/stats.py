@@ -152,7 +152,7 @@ def corpus_stats(
     simulated = False
     for dialog in dialogs:
         tally.dialogs += 1
-        simulated |= "simulated" in dialog.about
+        simulated |= dialog.simulated
         for number, turn in enumerate(dialog.turns):
             tally.add(turn, dialog.labels[number] if dialog.labels else Label())
     acts = {*tally.acts, *(used.read - used.made if used else ())}

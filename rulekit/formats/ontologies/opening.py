@@ -7,7 +7,6 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import attrs
 from msgspec import Raw
 
 from rulekit import limits
@@ -128,14 +127,7 @@ def _from_zip(path: Path, place: Place) -> Ontology:
 
 
 def read_ontology(path: str | PathLike[str]) -> Ontology:
-    """The ontology in a file or folder, with its `files` set."""
-    ontology = _read(path)
-    files = _yaml_files(Path(path)) if Path(path).is_dir() else [Path(path)]
-    files += [Path(table.file) for table in ontology.tables.values() if table.file]
-    return attrs.evolve(ontology, files=tuple(dict.fromkeys(str(f.resolve()) for f in files)))
-
-
-def _read(path: str | PathLike[str]) -> Ontology:
+    """The ontology in a file or folder."""
     place = Place(fspath(path))
     if Path(path).is_dir():
         return checked_ontology(_from_folder(Path(path)), place)

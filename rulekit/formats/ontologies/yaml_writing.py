@@ -1,13 +1,11 @@
 """Writes an ontology in rulekit's own format."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import Any
 
 import yaml
 
 from rulekit.formats.ontologies.ontology_yaml import FORMAT, VERSION, cells_by_slot, domain_in
-from rulekit.formats.plain.atomic import replacing
 from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Ontology, Slot, Task
 
@@ -99,9 +97,3 @@ def ontology_text(ontology: Ontology, table_files: Mapping[str, str] = EMPTY) ->
         default_flow_style=None,
         width=100,
     )
-
-
-def write_ontology(path: str | PathLike[str], ontology: Ontology) -> None:
-    """Writes the ontology as YAML."""
-    with replacing(path) as file:
-        file.write(ontology_text(ontology))

@@ -140,7 +140,7 @@ def output_turn(state: State) -> OutputTurn:
 def encode(dialog: Dialog, states: Sequence[State]) -> bytes:
     """One dialog's session."""
     turns = list(map(output_turn, states))
-    return msgspec.json.encode(_Session(dialog.id, turns, "simulated" in dialog.about))
+    return msgspec.json.encode(_Session(dialog.id, turns, dialog.simulated))
 
 
 def write(file: IO[bytes], dataset: str, sessions: Iterable[bytes]) -> None:

@@ -68,7 +68,7 @@ def _belief_data(belief: Belief) -> dict[str, Any]:
 
 def encode(dialog: Dialog, states: Sequence[State]) -> bytes:
     """One dialog's lines."""
-    mark = {"simulated": True} if "simulated" in dialog.about else {}
+    mark = {"simulated": True} if dialog.simulated else {}
     lines = (
         {
             "format": FORMAT,

@@ -133,7 +133,7 @@ def _word_vectors(run: TrainingRun, slots: Sequence[Slot]) -> word2vec.Vectors:
         return word2vec.read(run.vectors)
     texts = [text for e in run.train for text in (e.turn.system_words, _likeliest(e.turn))]
     for path in run.texts:
-        texts += read_text(path, limits.DATA_FILE_BYTES).splitlines()
+        texts += read_text(path, limits.DATA_FILE_BYTES).removesuffix("\n").split("\n")
     hints = _hints(slots)
     sentences = [list(map(term, kept_words(text, hints))) for text in dict.fromkeys(texts)]
     sentences += ([word] for word in hints)

@@ -22,7 +22,7 @@ def _spaced(name: str) -> str:
     return re.sub(r"(?<=\w)[._]+(?=\w)", " ", name)
 
 
-class Phrase(NamedTuple):
+class WordedMove(NamedTuple):
     """A move with its wording chosen, so that a mishearing can change just one part."""
 
     move: Move
@@ -39,7 +39,7 @@ def sentence(phrases: Iterable[object]) -> str:
     return " ".join(map(str, phrases))[: limits.TEXT_CHARACTERS]
 
 
-class Wording:
+class Verbalizer:
     """Chooses among the templates and an ontology's synonyms."""
 
     def __init__(self, ontology: Ontology, templates: Templates) -> None:
@@ -50,19 +50,19 @@ class Wording:
             for synonym, value in slot.synonyms.items():
                 self._synonyms[slot.name, value].append(synonym)
 
-    def phrase(self, random: Random, speaker: Speaker, move: Move) -> Phrase:
+    def phrase(self, random: Random, speaker: Speaker, move: Move) -> WordedMove:
         """One way to say the move."""
         own, key = self._templates.of(move.slot), (speaker, move.phrase)
         template = random.choice(own.phrases.get(key) or self._templates.phrases[key])
         synonyms = self._synonyms.get((move.slot, move.value)) if speaker == "user" else None
         if move.phrase in ("task", "done"):
             task = self._ontology.tasks[str(move.value)]
-            return Phrase(move, template, "", random.choice([_spaced(task.name), *task.called]))
+            return WordedMove(move, template, "", random.choice([_spaced(task.name), *task.called]))
         synonym = random.choice(synonyms) if synonyms and random.random() < _SYNONYM else None
         slot = move.value if move.phrase in EXTREMES else move.slot
-        return Phrase(move, template, self._name(slot), synonym or self._value(move))
+        return WordedMove(move, template, self._name(slot), synonym or self._value(move))
 
-    def reworded(self, phrase: Phrase, value: str) -> Phrase:
+    def reworded(self, phrase: WordedMove, value: str) -> WordedMove:
         """The same phrase with another value."""
         move = phrase.move._replace(value=value)
         return phrase._replace(move=move, value=self._value(move))
