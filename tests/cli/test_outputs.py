@@ -131,7 +131,7 @@ def test_a_failed_write_names_the_file(cli, project):
     result = cli("report", "bot.rules", "calls.jsonl", "-o", "/dev/full")
     assert result.stderr.startswith("/dev/full: error: cannot write it: No space left")
 
-    program = f"{sys.executable} -m rulekit"
+    program = f"{sys.executable} -B -m rulekit"  # The limit would cut bytecode files short.
     before = contents()
     for line, name in (
         (f"ulimit -f 1; {program} track bot.rules calls.jsonl -o beliefs.jsonl", "beliefs.jsonl"),
