@@ -48,6 +48,14 @@ MATCHES: Final = 200_000
 WORLDS: Final = 100_000
 """Combinations of uncertain choices that rules may link."""
 
+# Typed values in words
+GRAMMAR_PATTERNS: Final = 100_000
+"""In a language's grammar, with every choice written out."""
+TYPED_VALUE_ATOMS: Final = 40
+"""Words, runs of digits and marks in one typed value. A longer stretch is not read as one."""
+TYPED_READINGS: Final = 200
+"""Stretches that a grammar makes from one word on. Any more are left out."""
+
 # Beliefs
 GOALS: Final = 100_000
 """In one distribution, unless `max_goals` says otherwise."""

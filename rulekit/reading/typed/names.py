@@ -1,0 +1,200 @@
+"""Finds the names of persons, by their capitals or, in speech, by their being no everyday words."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from rapidfuzz import fuzz
+
+from rulekit.model.folding import unaccented
+from rulekit.reading.tokens import Token
+from rulekit.reading.typed.language import Language
+from rulekit.reading.typed.mention import TypedMention
+from rulekit.reading.typed.spelled import Speller
+
+_MOST_WORDS: Final = 5
+_MOST_FILLERS: Final = 7
+"""Between a name and its spelling, or a first name and the surname."""
+_SPELLED_LETTERS: Final = 3
+_SAME_NAME: Final = 50
+"""How alike a spelling must be to a word of the name, out of 100, to stand for it."""
+_CAPITALISED, _LOWER_CASE, _EVERYDAY = 0.95, 0.85, 0.65
+_AMONG_OTHER_WORDS: Final = 0.4
+"""The cued score of one capitalised word in a sentence, which may as well name a place."""
+
+
+class NameFinder:
+    """Finds the names in the tokens of one text."""
+
+    def __init__(self, tokens: Sequence[Token], language: Language) -> None:
+        self._tokens = tokens
+        self._language = language
+        self._words = language.words
+
+    def mentions(self) -> Iterator[TypedMention]:
+        """The names that have capitals, or that stand alone but for words like "yes, it's"."""
+        at = 0
+        while at < len(self._tokens):
+            name = self.name_at(at)
+            if name and self._stands_alone(name):
+                yield name
+            elif name and self._is_capitalised(name.end - 1) and name.cued_score > _EVERYDAY:
+                if name.end - name.start > 1:
+                    yield name._replace(cued_score=_LOWER_CASE)
+                elif not self._starts_clause(at):
+                    yield name._replace(cued_score=_AMONG_OTHER_WORDS)
+            at = name.end if name else at + 1
+
+    def name_at(self, start: int) -> TypedMention | None:
+        """The name that starts at a token, with its title and its spelling if it has them."""
+        first = start
+        while self._is(first, "titles") and first < start + 3:
+            first += 1 + (self._text(first + 1) == ".")
+        words, end = self._spelled_at(first)
+        score = _CAPITALISED
+        if not words:
+            words, end, score = self._written_at(first, is_announced=first > start)
+        if not words:
+            return None
+        after = self._skip_fillers(end)
+        if any(self._is(at, "surname") for at in range(end, after)):
+            surname, last, _ = self._written_at(after, is_announced=True)
+            words, end = (words + surname, last) if surname else (words, end)
+        spelled, last = self._spelled_at(self._skip_fillers(end))
+        if spelled:
+            words, end, score = _respelled(words, spelled[0]), last, _CAPITALISED
+        return TypedMention(start, end, "name", ((" ".join(words), 1),), 0, score)
+
+    def _text(self, at: int) -> str:
+        return unaccented(self._tokens[at].text) if 0 <= at < len(self._tokens) else ""
+
+    def _is(self, at: int, listed: str) -> bool:
+        return self._text(at).rstrip("'") in self._words[listed]
+
+    def _is_word(self, at: int) -> bool:
+        is_word = at < len(self._tokens) and self._tokens[at].kind == "word"
+        return is_word and not any(c in "0123456789+#-" for c in self._tokens[at].text)
+
+    def _is_capitalised(self, at: int) -> bool:
+        written = self._tokens[at].written if self._is_word(at) else ""
+        return written[:1].isupper() and not (len(written) > 1 and written.isupper())
+
+    def _is_everyday(self, at: int) -> bool:
+        text = self._text(at)
+        is_number = bool(
+            (group := Speller(self._tokens, self._language).group_at(at)) and group.text.isdigit()
+        )
+        return is_number or self._language.is_common(text.rstrip("'"))
+
+    def _starts_clause(self, at: int) -> bool:
+        return at == 0 or self._tokens[at - 1].ends_clause
+
+    def _ends_clause(self, at: int) -> bool:
+        return at + 1 >= len(self._tokens) or self._tokens[at + 1].ends_clause
+
+    def _is_rare(self, at: int) -> bool:
+        """Whether a word is a name or nothing that the language's lists know."""
+        if not self._is_word(at) or self._is(at, "no-names") or self._is(at, "around-names"):
+            return False
+        return not self._is_everyday(at) or (
+            self._is(at, "also-names") and not self._is(at, "small")
+        )
+
+    def _written_at(self, start: int, is_announced: bool) -> tuple[list[str], int, float]:
+        """The words of a name, the index after them, and the cued score."""
+        end = at = start
+        while at < start + 2 * _MOST_WORDS and self._is_word(at):
+            is_initial = len(self._text(at)) == 1 and self._text(at).isascii()
+            if is_initial and (self._text(at + 1) == "." or not self._is(at, "small")):
+                if self._spelled_at(at)[0]:
+                    break
+                at += 1 + (self._text(at + 1) == ".")
+            elif self._belongs(at, start, is_announced):
+                end = at = at + 1
+            elif self._is(at, "particles"):
+                at += 1
+            else:
+                break
+        tokens = self._tokens[start:end]
+        words = "".join(token.gap + token.written for token in tokens).lstrip(" -").split()
+        if not words or len(words) > _MOST_WORDS:
+            return [], start, 0
+        words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
+        if all(map(self._is_everyday, range(start, end))) and not is_announced:
+            is_plain = self._is_capitalised(start) and self._is(start, "also-names")
+            return words, end, _LOWER_CASE if is_plain else _EVERYDAY
+        return words, end, _CAPITALISED if self._is_capitalised(end - 1) else _LOWER_CASE
+
+    def _belongs(self, at: int, start: int, is_announced: bool) -> bool:
+        """Whether a word is the first of a name, or continues it."""
+        if self._is(at, "no-names") or self._is(at, "around-names") or self._is(at, "titles"):
+            return False
+        is_capitalised, is_last = self._is_capitalised(at), self._ends_clause(at)
+        if at == start:
+            if self._is_rare(at):
+                return True
+            if self._is(at, "also-names"):  # "Will Okafor", but not "will you".
+                return (
+                    is_last
+                    or self._is_rare(at + 1)
+                    or (is_capitalised and not self._starts_clause(at))
+                )
+            is_marked = is_announced or not self._starts_clause(at)
+            return is_capitalised and is_marked and not self._is(at, "small")
+        if self._tokens[at].gap == "-" or is_capitalised:
+            return (
+                self._tokens[at].gap == "-"
+                or self._is_capitalised(start)
+                or self._is_rare(at)
+                or self._is(start, "particles")
+            )
+        if self._is_capitalised(start) and not is_last:
+            return False
+        return self._is_rare(at) or (is_last and self._is(at, "also-names"))
+
+    def _spelled_at(self, start: int) -> tuple[list[str], int]:
+        """The one word that letters spell from a token on, if they do, and the index after them."""
+        letters, end = "", start
+        for group in Speller(self._tokens, self._language).run_at(start):
+            is_letter = group.text.isalpha() and len(set(group.text)) == 1
+            is_pronoun = letters and group.doubtful and group.start > end and group.text == "I"
+            if not is_letter or (is_pronoun and self._is_word(group.end)):
+                break
+            letters, end = letters + group.text, group.end
+        is_spelled = sum(len(token.text) == 1 for token in self._tokens[start:end]) > 1 or (
+            end - start > _SPELLED_LETTERS and not self._is_everyday(start)
+        )
+        return (
+            ([letters.capitalize()], end)
+            if is_spelled and len(letters) >= _SPELLED_LETTERS
+            else ([], start)
+        )
+
+    def _is_filler(self, at: int) -> bool:
+        is_mark = 0 <= at < len(self._tokens) and self._tokens[at].kind == "mark"
+        return is_mark or self._is(at, "around-names") or self._is(at, "surname")
+
+    def _skip_fillers(self, start: int) -> int:
+        ends = range(start, start + _MOST_FILLERS)
+        return next((at for at in ends if not self._is_filler(at)), start)
+
+    def _stands_alone(self, name: TypedMention) -> bool:
+        """Whether the rest of its clause only leads up to it or trails off."""
+        for at, step in ((name.start - 1, -1), (name.end, 1)):
+            for _ in range(_MOST_FILLERS):
+                if not 0 <= at < len(self._tokens) or self._tokens[at].ends_clause:
+                    break
+                if not self._is_filler(at):
+                    return False
+                at += step
+        return True
+
+
+def _respelled(words: list[str], spelled: str) -> list[str]:
+    """The name with its spelling in place of the word that it is most like, or else after it."""
+    if spelled.casefold() == "".join(words).casefold():
+        return words
+    likeness, index = max((fuzz.ratio(w.lower(), spelled.lower()), n) for n, w in enumerate(words))
+    if likeness < _SAME_NAME:
+        return [*words, spelled]
+    is_same = "".join(filter(str.isalpha, unaccented(words[index].lower()))) == spelled.lower()
+    return words if is_same else [*words[:index], spelled, *words[index + 1 :]]

@@ -1,0 +1,241 @@
+"""Picks the numbers, ordinals, dates, times and durations among all that a grammar made of a text.
+
+Of stretches that overlap, those win that together cover the most tokens, weighed by their scores.
+Each winner is a mention, and so is whatever its pattern marked with `@`.
+"""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Final, NamedTuple
+
+from rulekit.model.typed_values import Interval, OrderedType, Value, spell
+from rulekit.reading.tokens import Token
+from rulekit.reading.typed.atoms import Atoms, atoms_of
+from rulekit.reading.typed.chart import Stretch, parse
+from rulekit.reading.typed.intervals import Circumstances, intervals_of, points_of
+from rulekit.reading.typed.language import Language
+from rulekit.reading.typed.mention import TypedMention, ValueType
+from rulekit.reading.typed.narrowing import shares
+from rulekit.reading.typed.times import Hint, moment_of
+
+_POINTS: Final[dict[str, OrderedType]] = {
+    "$number": "number",
+    "$head-count": "number",
+    "$ordinal": "number",
+    "$date": "date",
+    "$time": "time",
+    "$duration": "duration",
+}
+_INTERVALS: Final[dict[str, OrderedType]] = {
+    "$numbers": "number",
+    "$dates": "date",
+    "$times": "time",
+    "$day-part": "time",
+    "$durations": "duration",
+}
+_TYPES: Final = _POINTS | _INTERVALS
+_VETOES: Final = {
+    "$no-number": ("$number", "$numbers", "$head-count"),
+    "$no-ordinal": ("$ordinal",),
+    "$no-date": ("$date", "$dates"),
+    "$no-time": ("$time", "$times", "$day-part", "$time-hint"),
+    "$no-duration": ("$duration", "$durations"),
+    "$no-interval": tuple(_INTERVALS),
+}
+"""Each cancels what it overlaps of these categories, unless that reaches beyond it on all of it."""
+
+_MOST_SCORE, _MOST_CUED = 0.95, 0.97
+_PER_MENTION: Final = 0.3
+"""What one more mention costs, in tokens covered."""
+_NEAR_ATOMS, _FAR_HINT = 3, 0.75
+"""A hint settles a time that is so few atoms away. Further off it only has this probability."""
+_START_ALONE: Final = 0.7
+"""Scales the scores where "between 7 and 8" has to be one time."""
+
+_Span = tuple[int, int]
+
+
+class _Candidate(NamedTuple):
+    stretch: Stretch
+    values: Sequence[tuple[Value | str, float]]
+
+
+def ordered_mentions(
+    tokens: Sequence[Token], language: Language, now: datetime | None
+) -> list[TypedMention]:
+    """The mentions of numbers, ordinals, dates, times, durations and their intervals."""
+    atoms = atoms_of(tokens, language)
+    made = list(_unvetoed(parse(language.grammar, atoms.leaves)))
+    by_span: dict[_Span, list[_Candidate]] = defaultdict(list)
+    for stretch in made:
+        is_whole = stretch.start in atoms.starts and stretch.end in atoms.ends
+        if is_whole and stretch.symbol in _TYPES and (values := _values(stretch, now, None)):
+            by_span[stretch.start, stretch.end].append(_Candidate(stretch, values))
+    if not by_span:
+        return []
+    winners = [candidate for span in _cover(by_span, atoms) for candidate in by_span[span]]
+    inner = dict.fromkeys(span for winner in winners for span in winner.stretch.visible)
+    shown = winners + [candidate for span in inner for candidate in by_span.get(span, ())]
+    shown = _with_ends(_with_hints(shown, made, now))
+    has_clock = any(s.symbol in ("$time", "$times") and s.score >= 0.5 for s, _ in shown)
+    groups: dict[tuple[int, int, str], list[_Candidate]] = defaultdict(list)
+    for candidate in shown:
+        symbol = candidate.stretch.symbol
+        if not (has_clock and symbol == "$day-part"):
+            kind = symbol if symbol in ("$ordinal", "$head-count") else _TYPES[symbol]
+            groups[candidate.stretch.start, candidate.stretch.end, kind].append(candidate)
+    mentions = [_mention(group, atoms, language, now) for group in groups.values()]
+    stated = {mention.type for mention in mentions if mention.score >= 0.5}
+    return [
+        m._replace(implied=None) if m.implied and m.implied.type in stated else m for m in mentions
+    ]
+
+
+def _unvetoed(made: list[Stretch]) -> Iterator[Stretch]:
+    vetoes: dict[tuple[str, int], list[Stretch]] = defaultdict(list)
+    for veto in made:
+        for symbol in _VETOES.get(veto.symbol, ()):
+            for atom in range(veto.start, veto.end):
+                vetoes[symbol, atom].append(veto)
+    for stretch in made:
+        symbol, start, end = stretch[:3]
+        if symbol in _TYPES or symbol == "$time-hint":
+            # A veto that touches neither end lies inside the stretch.
+            touching = (*vetoes.get((symbol, start), ()), *vetoes.get((symbol, end - 1), ()))
+            if all(start <= v.start and v.end <= end and v[1:3] != (start, end) for v in touching):
+                yield stretch
+
+
+def _values(
+    stretch: Stretch, now: datetime | None, hint: Hint | None
+) -> Sequence[tuple[Value | str, float]]:
+    read = points_of if stretch.symbol in _POINTS else intervals_of
+    found = read(_TYPES[stretch.symbol], stretch, Circumstances(now, hint))
+    fields = stretch.fields
+    if not found and stretch.share == 1 and stretch.symbol == "$date" and stretch.score >= 0.9:
+        # The 31st of June comes through as it was said, to be reported as invalid.
+        year, month, day = (fields.get(name, 0) for name in ("year", "month", "day"))
+        if month and day > 28 and (year := year if year >= 100 else now.year if now else 0):
+            return [(f"{year:04.0f}-{month:02.0f}-{day:02.0f}", 1)]
+    return found
+
+
+def _cover(by_span: dict[_Span, list[_Candidate]], atoms: Atoms) -> list[_Span]:
+    """The spans that don't overlap and are worth the most together."""
+    spans = sorted(by_span, key=lambda span: (span[1], span[0]))
+    ends = [end for _, end in spans]
+    worth, before = [0.0], []
+    for start, end in spans:
+        strength = max(3 * c.stretch.cued + c.stretch.score for c in by_span[start, end]) / 4
+        own = max((atoms.ends[end] - atoms.starts[start]) * strength - _PER_MENTION, 0.01)
+        before.append(bisect(ends, start))
+        worth.append(max(worth[-1], worth[before[-1]] + own))
+    chosen, count = [], len(spans)
+    while count:
+        if worth[count] > worth[count - 1] + 1e-9:
+            chosen.append(spans[count - 1])
+            count = before[count - 1]
+        else:
+            count -= 1
+    return chosen[::-1]
+
+
+def _with_hints(
+    shown: list[_Candidate], made: list[Stretch], now: datetime | None
+) -> list[_Candidate]:
+    """Reads each time again beside the nearest word such as "tonight" that is part of no time."""
+    clocks = [stretch for stretch, _ in shown if stretch.symbol in ("$time", "$times")]
+    taken = {atom for stretch in clocks for atom in range(stretch.start, stretch.end)}
+    hints = [s for s in made if s.symbol == "$time-hint" and s.end - 1 not in taken]
+    hints.sort(key=lambda hint: hint.start)
+    starts = [hint.start for hint in hints]
+
+    def hinted(candidate: _Candidate) -> _Candidate:
+        stretch = candidate.stretch
+        if stretch.symbol not in ("$time", "$times"):
+            return candidate
+        at = bisect(starts, stretch.start)
+        apart, near = min(
+            (max(hint.start - stretch.end, stretch.start - hint.end), hint.fields.get("near", 12))
+            for hint in hints[max(at - 1, 0) : at + 1]
+        )
+        values = _values(stretch, now, Hint(near, 1 if apart <= _NEAR_ATOMS else _FAR_HINT))
+        return _Candidate(stretch, values or candidate.values)
+
+    return list(map(hinted, shown)) if hints else shown
+
+
+def _with_ends(shown: list[_Candidate]) -> list[_Candidate]:
+    """Lets an interval settle its ends, as "the 3rd to the 5th of May" settles "the 3rd"."""
+    settled = []
+    for stretch, values in shown:
+        first, last = stretch.parts.get("from"), stretch.parts.get("until")
+        if first and last and stretch.symbol in ("$dates", "$times"):
+            symbol = stretch.symbol.removesuffix("s")
+            for end, side in ((first, "start"), (last, "end")):
+                points = [(getattr(v, side, v), weight) for v, weight in values]
+                score = max(end.score, stretch.score if symbol == "$date" else 0)
+                settled.append(_Candidate(end._replace(symbol=symbol, score=score), points))
+    places = {candidate.stretch[:3] for candidate in settled}
+    return [candidate for candidate in shown if candidate.stretch[:3] not in places] + settled
+
+
+def _mention(
+    group: list[_Candidate], atoms: Atoms, language: Language, now: datetime | None
+) -> TypedMention:
+    """One mention for all the readings of the same tokens as one type."""
+    best = max((stretch for stretch, _ in group), key=lambda s: (s.score, s.cued))
+    type: ValueType = "ordinal" if best.symbol == "$ordinal" else _TYPES[best.symbol]
+    weighted = [
+        (value, weight * stretch.share * (stretch.score + stretch.cued))
+        for stretch, values in group
+        for value, weight in values
+    ]
+    spelled = _spelled(weighted)
+    mention = TypedMention(
+        atoms.starts[best.start],
+        atoms.ends[best.end],
+        type,
+        (("last", 1),) if type == "ordinal" and best.fields["n"] < 0 else spelled,
+        min(best.score, _MOST_SCORE),
+        min(max(stretch.cued for stretch, _ in group), _MOST_CUED),
+        counts=language.words["people"] if best.symbol == "$head-count" else frozenset(),
+    )
+    if best.symbol in _INTERVALS:
+        return mention._replace(fallbacks=tuple(_as_one_value(mention, best, weighted)))
+    if type == "time" and (moment := moment_of(best.fields, now)):
+        return mention._replace(implied=mention._replace(type="date", values=_only(moment.date())))
+    if time := best.parts.get("implied"):
+        time = time._replace(symbol="$time" if "hour" in time.fields else "$day-part")
+        implied = mention._replace(type="time", values=_spelled(_values(time, now, None)))
+        return mention._replace(implied=implied if implied.values else None)
+    return mention
+
+
+def _only(value: Value) -> tuple[tuple[str, float], ...]:
+    return ((spell(value), 1),)
+
+
+def _spelled(weighted: Iterable[tuple[Value | str, float]]) -> tuple[tuple[str, float], ...]:
+    return shares((v if isinstance(v, str) else spell(v), max(p, 1e-9)) for v, p in weighted)
+
+
+def _as_one_value(
+    mention: TypedMention, stretch: Stretch, weighted: list[tuple[Value | str, float]]
+) -> Iterator[TypedMention]:
+    """For a slot without intervals: the one end that was named, or the start of a `loose` one."""
+    is_closed = len(stretch.parts.keys() & {"from", "until"}) != 1
+    if mention.type != "number" and ("loose" in stretch.fields or not is_closed):
+        ends = [
+            (v.end if v.start is None else v.start, p)
+            for v, p in weighted
+            if isinstance(v, Interval)
+        ]
+        scale = _START_ALONE if is_closed else 1
+        yield mention._replace(
+            values=_spelled((point, p) for point, p in ends if point is not None),
+            score=mention.score * scale,
+            cued_score=mention.cued_score * scale,
+        )
