@@ -9,8 +9,7 @@ import attrs
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.folding import fold
 from rulekit.model.frozen import EMPTY, freeze
-from rulekit.model.slot import DONTCARE, Slot, texts
-from rulekit.model.slot_settings import bad_setting
+from rulekit.model.slot import DONTCARE, Slot, bad_setting, texts
 from rulekit.model.table import Row, Table, joined
 
 __all__ = ["DONTCARE", "LISTS", "TASK", "Ontology", "Slot", "Table", "Task", "fold"]

@@ -29,8 +29,7 @@ from rulekit.formats.plain.yaml_text import (
 )
 from rulekit.language.checks.relations import BUILT_IN
 from rulekit.model.ontology import Ontology, Slot, Table, Task, fold
-from rulekit.model.slot import TYPES, SlotPhrase
-from rulekit.model.slot_settings import BadSetting
+from rulekit.model.slot import TYPES, BadSetting, SlotPhrase
 
 FORMAT = "rulekit-ontology"
 VERSION = 1
