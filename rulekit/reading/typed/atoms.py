@@ -32,6 +32,10 @@ class Atoms(NamedTuple):
     ends: dict[int, int]
     """The same for the indices after their ends."""
 
+    def are_tokens(self, stretch: Stretch) -> bool:
+        """Whether a stretch is whole tokens, unlike the 30 of `19:30`."""
+        return stretch.start in self.starts and stretch.end in self.ends
+
 
 def atoms_of(tokens: Sequence[Token], language: Language) -> Atoms:
     """The atoms of some tokens, between two that stand for the edges of the text."""

@@ -70,15 +70,15 @@ def ordered_mentions(
     made = list(_unvetoed(parse(language.grammar, atoms.leaves)))
     by_span: dict[_Span, list[_Candidate]] = defaultdict(list)
     for stretch in made:
-        is_whole = stretch.start in atoms.starts and stretch.end in atoms.ends
-        if is_whole and stretch.symbol in _TYPES and (values := _values(stretch, now, None)):
+        is_wanted = stretch.symbol in _TYPES and atoms.are_tokens(stretch)
+        if is_wanted and (values := _values(stretch, now, None)):
             by_span[stretch.start, stretch.end].append(_Candidate(stretch, values))
     if not by_span:
         return []
     winners = [candidate for span in _cover(by_span, atoms) for candidate in by_span[span]]
     inner = dict.fromkeys(span for winner in winners for span in winner.stretch.visible)
     shown = winners + [candidate for span in inner for candidate in by_span.get(span, ())]
-    shown = _with_ends(_with_hints(shown, made, now))
+    shown = _with_ends(_with_hints(shown, made, now), atoms)
     has_clock = any(s.symbol in ("$time", "$times") and s.score >= 0.5 for s, _ in shown)
     groups: dict[tuple[int, int, str], list[_Candidate]] = defaultdict(list)
     for candidate in shown:
@@ -167,7 +167,7 @@ def _with_hints(
     return list(map(hinted, shown)) if hints else shown
 
 
-def _with_ends(shown: list[_Candidate]) -> list[_Candidate]:
+def _with_ends(shown: list[_Candidate], atoms: Atoms) -> list[_Candidate]:
     """Lets an interval settle its ends, as "the 3rd to the 5th of May" settles "the 3rd"."""
     settled = []
     for stretch, values in shown:
@@ -175,6 +175,8 @@ def _with_ends(shown: list[_Candidate]) -> list[_Candidate]:
         if first and last and stretch.symbol in ("$dates", "$times"):
             symbol = stretch.symbol.removesuffix("s")
             for end, side in ((first, "start"), (last, "end")):
+                if not atoms.are_tokens(end):
+                    continue
                 points = [(getattr(v, side, v), weight) for v, weight in values]
                 score = max(end.score, stretch.score if symbol == "$date" else 0)
                 settled.append(_Candidate(end._replace(symbol=symbol, score=score), points))

@@ -384,7 +384,7 @@ grammar:
   near-day: |
     today | todays | this day | later today => days=0
     tomorrow | tomorrows | tmrw | tmr | tmw | tomoz | 2moro | 2morrow | to morrow => days=1
-    [the] day after (tomorrow|tmrw) | overmorrow => days=2
+    [the] day after (tomorrow|tmrw|next) | overmorrow => days=2
     yesterday | yesterdays => days=-1
     [the] day before yesterday => days=-2
   step: |
@@ -401,7 +401,7 @@ grammar:
     [the] week before last => week-step=-2
   other-month: |
     $steps:month-step month
-    the month => month-step=0
+    the month
     [the] month after next => month-step=2
   century: |
     $numeral{19-20} => *n=100
@@ -515,7 +515,7 @@ grammar:
     the $day-rank [,|on|on a] $weekday => score=1
   shifted: |
     in [$about] @days [time|' time|from now|from today] => score=0.92
-    @days (from now|hence) => score=0.95
+    @days (from now|hence|time|' time) => score=0.95
     [$about] @days later => score=0.6 cued=0.95
     after @days => score=0.35 cued=0.85
     @days (ago|back) => sign=-1 score=0.85
@@ -559,7 +559,8 @@ grammar:
     [on] (@day|@lone-day|@shifted)
   period: |
     $week => score=0.85
-    ($steps:week-step|the) weekend => first=5 last=6 score=0.85
+    $steps:week-step weekend => first=5 last=6 score=0.85
+    [the] weekend after next => week-step=2 first=5 last=6 score=0.85
     early $week | [the] (start|beginning) of $week => first=0 last=2 score=0.85
     (late|later) $week | [the] end of $week => first=3 last=6 score=0.85
     [the] (middle of|mid) $week => first=1 last=3 score=0.85
