@@ -15,7 +15,7 @@ from rulekit.experiments.results import Run
 from rulekit.experiments.runner import run_experiment
 from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.formats.corpora.opening import Corpus, open_corpus
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.sources import load_program
 from rulekit.tracker.tracker import Tracker, build
@@ -76,7 +76,7 @@ def cells(run: Run) -> list[str]:
 
 def size(tracker: Tracker) -> str:
     """Its rules, its parameters and its models."""
-    rules = sum(isinstance(node, syntax.Rule) for node in tracker.program.switches.values())
+    rules = sum(isinstance(node, resolved.Rule) for node in tracker.program.switches.values())
     count = len(tracker.parameters)
     parts = [f"{rules} rules", f"{count} parameter{'s' * (count != 1)}"]
     if models := tracker.settings.models:

@@ -17,6 +17,9 @@ class Place:
     dialog: str | None = None
     turn: int | None = None
     """Counted from 0, as in the challenges' logs."""
+    end_line: int | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+    end_column: int | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+    """In a rule file: just past the last character."""
 
     def __str__(self) -> str:
         parts = [":".join(str(p) for p in (self.file, self.line, self.column) if p is not None)]
@@ -31,6 +34,19 @@ NOWHERE = Place()
 
 
 @attrs.frozen
+class Fix:
+    """An edit that is likely to mend a fault.
+
+    Attributes:
+        place: The text to replace, from its start to its end.
+        text: What to write there.
+    """
+
+    place: Place
+    text: str
+
+
+@attrs.frozen
 class Diagnostic:
     """One thing that is wrong, or may be."""
 
@@ -41,6 +57,7 @@ class Diagnostic:
     severity: Literal["error", "warning"] = "error"
     source: str | None = None
     """The text of the line that `place` names."""
+    fix: Fix | None = None
 
     def __str__(self) -> str:
         where = f"{self.place}: " if self.place != NOWHERE else ""
@@ -99,16 +116,21 @@ def warn(doubt: Diagnostic, stacklevel: int = 1) -> None:
     warnings.warn(text, RulekitWarning, stacklevel=stacklevel + 1)
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str | None:
-    """A hint that names the closest known name, or all of them if they are few."""
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that this one may be a misspelling of."""
     from rapidfuzz import fuzz, process  # Only a failing run pays for this import.
 
-    names = sorted(set(known))
-    closest = process.extractOne(
-        name, names, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60
+    found = process.extractOne(
+        name, sorted(set(known)), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60
     )
-    if closest:
-        return f"did you mean '{closest[0]}'?"
+    return found[0] if found else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+    """A hint that names the closest known name, or all of them if they are few."""
+    names = sorted(set(known))
+    if meant := closest(name, names):
+        return f"did you mean '{meant}'?"
     return f"choose from: {', '.join(names)}" if 0 < len(names) <= 12 else None
 
 

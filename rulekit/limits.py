@@ -45,6 +45,12 @@ TEXT_CHARACTERS: Final = 10_000
 """In one utterance, name or value."""
 MATCHES: Final = 200_000
 """Ways in which the conditions of one rule may hold."""
+TURN_MATCHES: Final = 600_000
+"""The same, for the rules of one track or for the rewrites, over all the hypotheses of a turn."""
+HEARD_HYPOTHESES: Final = 10_000
+"""Hypotheses about the acts, times the sets of `mentions` that the guesses at the words meet."""
+TURN_CELLS: Final = 100_000
+"""In the facts that come with a turn."""
 WORLDS: Final = 100_000
 """Combinations of uncertain choices that rules may link."""
 

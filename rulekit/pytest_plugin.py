@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from rulekit.language import syntax
+    from rulekit.language import resolved
     from rulekit.tracker.tracker import Tracker
 
 
@@ -67,13 +67,13 @@ class Block(pytest.Item):
         return self.path, self._line - 1, self.name
 
 
-def _run_test(tracker: "Tracker", test: "syntax.Test") -> list[object]:
+def _run_test(tracker: "Tracker", test: "resolved.Test") -> list[object]:
     from rulekit.testing.runner import run_test
 
     return [failure.diagnostic for failure in run_test(tracker, test).failures]
 
 
-def _run_property(tracker: "Tracker", block: "syntax.Property") -> list[object]:
+def _run_property(tracker: "Tracker", block: "resolved.Property") -> list[object]:
     from rulekit.testing.verify import check_property
 
     verdict = check_property(tracker, block)

@@ -12,8 +12,8 @@ from rulekit.engine.cases import Transition
 from rulekit.engine.goals import Branch, Steps, moved
 from rulekit.engine.guards import EVERY_VALUE, Choice, atoms
 from rulekit.engine.memo import Memo
-from rulekit.engine.rules import Piece
-from rulekit.engine.ruling import WHOLE_GOAL, rulings_in
+from rulekit.engine.rules import WHOLE_GOAL, Piece
+from rulekit.engine.ruling import rulings_in
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import OTHER, Pieces, assume, choices_in, shared_choices, split
 from rulekit.model.factors import Goals, Values

@@ -17,7 +17,7 @@ from rulekit.engine.fusion import Fusion, Policy
 from rulekit.engine.goals import Steps, expand
 from rulekit.engine.memo import Memo
 from rulekit.engine.pruning import Pruner
-from rulekit.engine.ruling import WHOLE_GOAL
+from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.sources import Sources
 from rulekit.engine.tracing import Tracer
 from rulekit.engine.weighing import weighed_branches

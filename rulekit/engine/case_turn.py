@@ -8,7 +8,7 @@ from rulekit.engine.evidence import Evidence, Finding
 from rulekit.engine.goals import Branch, Steps
 from rulekit.engine.guards import Choice, Same
 from rulekit.engine.pruning import Pruner
-from rulekit.engine.ruling import WHOLE_GOAL
+from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.tracing import Tracer
 from rulekit.engine.worlds import Pieces, assume, choices_in
 from rulekit.model.belief import Belief

@@ -9,16 +9,17 @@ from rulekit.engine.conditions import (
     SLOT_AT_HAND,
     SUPPORTED,
     ConditionCompiler,
-    Scene,
 )
-from rulekit.engine.expressions import Numbers
+from rulekit.engine.expressions import Numbers, compile_expression
 from rulekit.engine.fusion import Fusion
 from rulekit.engine.memo import Memo
-from rulekit.engine.patterns import reader
+from rulekit.engine.patterns import text_getter
 from rulekit.engine.rules import chance_of
-from rulekit.language import syntax
-from rulekit.language.binding import variables
+from rulekit.engine.scene import Scene
+from rulekit.language import resolved
+from rulekit.language.resolved import variables
 from rulekit.model.ontology import Slot
+from rulekit.model.sameness import Verbatim
 
 Moves = tuple[tuple[str | None, float], ...]
 """Where one value goes, with what probability."""
@@ -34,15 +35,15 @@ current one is opposed."""
 class CompiledCases:
     """One `update:`."""
 
-    def __init__(self, node: syntax.Cases, compiler: ConditionCompiler) -> None:
+    def __init__(self, node: resolved.Cases, compiler: ConditionCompiler) -> None:
         self._cases = [
             (
                 case,
                 compiler.clause(
                     case.tests, frozenset({"slot"}), variables(case.value, case.chance)
                 ),
-                reader(case.value),
-                compiler.expressions.number(case.chance) if case.chance else None,
+                text_getter(case.value),
+                compile_expression(case.chance) if case.chance else None,
             )
             for case in node.cases
         ]
@@ -55,14 +56,15 @@ class CompiledCases:
         last = len(self._cases) - 1
         if member and current is None and supported is None:
             return ((None, last, 1.0),)
-        given = {SLOT_AT_HAND: slot, CURRENT: current, SUPPORTED: supported, OPPOSED: opposed}
+        held, new = (v and Verbatim(v) if slot.is_exact else v for v in (current, supported))
+        given = {SLOT_AT_HAND: slot, CURRENT: held, SUPPORTED: new, OPPOSED: opposed}
         decision: Decision = ()
         left = 1.0
         for number, (case, test, value_of, chance) in enumerate(self._cases):
             for bindings, _ in test(Scene(parameters), {"slot": slot.name, **given}):
                 value = None if case.action == "forget" else current
                 if case.action == "become":
-                    value = member or slot.resolve(value_of(bindings) or "") or current
+                    value = member or slot.resolve(str(value_of(bindings))) or current
                 p = chance_of(chance, case, parameters, bindings) if chance else 1.0
                 decision += ((value, number, left * p),)
                 left *= 1.0 - p
@@ -71,10 +73,10 @@ class CompiledCases:
         return (*decision, (current, last, left))
 
 
-def _needs_evidence(case: syntax.Case) -> bool:
+def _needs_evidence(case: resolved.Case) -> bool:
     return any(
-        isinstance(test, syntax.CurrentOpposed)
-        or (isinstance(test, syntax.Supported) and not isinstance(test.value, syntax.Unknown))
+        isinstance(test, resolved.CurrentOpposed)
+        or (isinstance(test, resolved.Supported) and not isinstance(test.value, resolved.Unknown))
         for test in case.tests
     )
 

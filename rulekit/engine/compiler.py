@@ -6,12 +6,12 @@ import attrs
 
 from rulekit.engine.cases import CompiledCases
 from rulekit.engine.conditions import ConditionCompiler
-from rulekit.engine.expressions import Compiled
+from rulekit.engine.expressions import Compiled, compile_expression
 from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.rewriting import CompiledRewrite
 from rulekit.engine.rules import CompiledRule
 from rulekit.engine.spelling import Spelling
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.layout import layout_of
 from rulekit.language.program import Program, Track
 from rulekit.model.belief import Layout
@@ -50,9 +50,9 @@ def compile_program(program: Program, ontology: Ontology) -> CompiledProgram:
             layout,
             tuple(CompiledRule(rule, layout, conditions) for rule in track.rules),
             CompiledCases(track.update, conditions)
-            if isinstance(track.update, syntax.Cases)
-            else CompiledFormula(track.update, program),
-            conditions.expressions.number(track.prune) if track.prune else None,
+            if isinstance(track.update, resolved.Cases)
+            else CompiledFormula(track.update),
+            compile_expression(track.prune) if track.prune else None,
         )
     rewrites = tuple(CompiledRewrite(rewrite, conditions) for rewrite in program.rewrites)
     return CompiledProgram(program, conditions, rewrites, tracks)

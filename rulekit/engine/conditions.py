@@ -1,236 +1,164 @@
 """Compiles conditions into searches for the bindings and guards under which they hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import assert_never
 
-import attrs
-
-from rulekit.engine.expressions import Bindings, ExpressionCompiler, Numbers
+from rulekit import limits
+from rulekit.engine import lookups
+from rulekit.engine.expressions import Bindings, compile_expression
 from rulekit.engine.guards import Guard, all_of, any_of, none_of
-from rulekit.engine.patterns import (
-    ActIndex,
-    act_matcher,
-    check_matches,
-    match_all,
-    matcher,
-    reader,
-    slot_matcher,
-)
-from rulekit.engine.sources import Source, Sources
+from rulekit.engine.patterns import act_matcher, argument_matcher, matcher, text_getter
+from rulekit.engine.planning import JoinPlanner, Triggers, terms_of
+from rulekit.engine.relations import Relations
+from rulekit.engine.scene import GuardedRows, Match, Scene, Search, too_many_matches
 from rulekit.engine.spelling import Spelling
-from rulekit.language import syntax
-from rulekit.language.binding import Names, Plan, Planner, Step, pick_of, variables
+from rulekit.language import resolved
+from rulekit.language.binding import Step, counted_by
 from rulekit.language.program import Program
+from rulekit.language.resolved import Names
 from rulekit.model.frozen import EMPTY
-from rulekit.model.ontology import Slot
+from rulekit.model.sameness import Verbatim, folded, same
 
-SCORE, RANK = "user.score", "user.rank"
-
-Row = tuple[Bindings, Guard]
-Table = dict[tuple[str, ...], Guard]
-
-
-@attrs.define
-class Scene:
-    """All that conditions can read: one reading of one turn."""
-
-    numbers: Numbers
-    system: ActIndex = EMPTY
-    user: ActIndex = EMPTY
-    phrases: frozenset[str] = frozenset()
-    context: tuple[tuple[str, str], ...] = ()
-    sources: Sources = EMPTY
-    tables: dict[object, Table] = attrs.Factory(dict)
-    """Answers already worked out, so that nested defines cost no more than flat ones."""
-
-
-Search = Callable[[Scene, Bindings], Iterable[Row]]
+# Where an update case finds what its tests read, among its bindings.
+SLOT_AT_HAND, SUPPORTED, CURRENT, OPPOSED = "the slot", "the new", "the current", "is opposed"
 
 
 class ConditionCompiler:
     """Compiles the conditions of one program over one ontology."""
 
     def __init__(self, program: Program, spelling: Spelling) -> None:
-        self.spelling = spelling
-        self.planner = Planner(program.defines, program.scorers)
-        self.expressions = ExpressionCompiler({*program.parameters, SCORE, RANK}, program.scorers)
-        self._program = program
-        self._defines: dict[Plan, Search] = {}
+        self.spelling, self.defines = spelling, program.defines
+        self.relations = Relations(program, spelling.ontology)
+        self.planner = JoinPlanner(program.defines, self.relations)
+        self.triggers = Triggers(program.defines, self.relations, spelling.ontology)
+        self._compiled_defines: dict[int, list[Search]] = {}
 
     def clause(
-        self, conditions: Sequence[syntax.Condition], bound: Names, outside: Names
+        self, conditions: Sequence[resolved.Condition], bound: Names, outside: Names
     ) -> Search:
         """Conditions that must all hold. `bound` and `outside` are as in `Planner.plan`."""
         return self.join(self.planner.plan(conditions, bound, outside).steps)
 
     def join(self, steps: Sequence[Step]) -> Search:
         """Planned conditions, in their order."""
-        searches = [(step.condition, self._search(step)) for step in steps]
-        if len(searches) == 1:
-            return searches[0][1]
+        searches = [(step.condition.place, self._search(step)) for step in steps]
 
-        def search(scene: Scene, bindings: Bindings) -> list[Row]:
-            rows: list[Row] = [(bindings, True)]
-            for condition, inner in searches:
-                extended: list[Row] = []
+        def search(scene: Scene, bindings: Bindings) -> list[Match]:
+            rows: list[Match] = [(bindings, True)]
+            for place, inner in searches:
+                extended: list[Match] = []
                 for partial, held in rows:
-                    for matched, guard in inner(scene, partial):
-                        extended.append((matched, guard if held is True else all_of([held, guard])))
-                    check_matches(len(extended), condition)
-                if not (rows := extended):
-                    break
+                    if held is True:
+                        extended += inner(scene, partial)
+                    else:
+                        extended += [(way, all_of([held, g])) for way, g in inner(scene, partial)]
+                    if len(extended) > limits.MATCHES:
+                        raise too_many_matches(limits.MATCHES, place)
+                if not extended:
+                    return extended
+                if len(rows := extended) > 1:
+                    scene.count(len(rows), place)
             return rows
 
         return search
 
     def _search(self, step: Step) -> Search:
         match node := step.condition:
-            case syntax.Says():
-                return self._says(node)
-            case syntax.SaysSomething(speaker):
+            case resolved.Says():
+                return self._says(node, step)
+            case resolved.SaysSomething(speaker):
                 return _test(lambda scene, _: getattr(scene, speaker))
-            case syntax.Mentions(phrase):
+            case resolved.Mentions(phrase):
                 return _test(lambda scene, _: phrase in scene.phrases)
-            case syntax.Compare():
-                compare = self.expressions.test([node])
-                return _test(lambda scene, bindings: compare(scene.numbers, bindings))
-            case syntax.ContextHas(key, value):
-                return _select((key, value), lambda scene, _: dict.fromkeys(scene.context, True))
-            case syntax.InList(item, name):
-                if isinstance(item, syntax.Text):
-                    item = syntax.Text(self.spelling.slot(item.text))
-                rows = [(text,) for text in self.spelling.ontology.named_list(name)]
-                return _lookup((item,), rows, step.bound)
-            case syntax.Holds(name) if name in self._program.defines:
+            case resolved.ContextHas(key, value):
+                return lookups.select((key, value), _context_rows)
+            case resolved.Believes() | resolved.Suggests():
+                return lookups.read_source(node, step, self.spelling)
+            case resolved.Fits():
+                return lookups.fits(node, self.relations, self.spelling)
+            case resolved.FactLookup() | resolved.BuiltinCall() | resolved.InList():
+                if (table := self.relations.table_of(node)) is None:
+                    assert isinstance(node, resolved.BuiltinCall)
+                    return lookups.solve(node, step, self.spelling)
+                terms = terms_of(node)
+                if isinstance(node, resolved.InList):
+                    terms = (self.spelling.slot_term(node.item),)
+                fact = node.name if isinstance(node, resolved.FactLookup) else None
+                return lookups.look_up(terms, table, step, fact)
+            case resolved.DefineCall():
                 return self._define(node, step.bound)
-            case syntax.Holds("allows", (slot, value)):
-                return self._allows(slot, value)
-            case syntax.Holds(name, arguments):
-                return _lookup(arguments, self._facts(name, len(arguments)), step.bound)
-            case syntax.Believes(track, tense, slot, value):
-                return self._read(f"{track} {tense}", slot, value, keep_pick=False)
-            case syntax.Suggests(scorer, slot, value):
-                return self._read(pick_of(scorer), slot, value, keep_pick=True)
-            case syntax.Not(conditions):
-                return _negation(self.clause(conditions, step.bound, frozenset()))
-            case syntax.ExactlyOne():
-                return self._exactly_one(node, step.outside)
-        return _update_test(node)
+            case resolved.Compare():
+                compare = compile_expression(node.call, "truth")
+                return _test(lambda scene, bindings: compare(scene.numbers, bindings))
+            case resolved.Let():
+                return _let(node)
+            case resolved.Not(conditions, needs):
+                return _negation(self.clause(conditions, needs, frozenset()))
+            case resolved.ExactlyOne():
+                return self._exactly_one(node)
+            case resolved.Supported(term):
+                return _update_test(SUPPORTED, term)
+            case resolved.CurrentIs(term):
+                return _update_test(CURRENT, term)
+            case resolved.CurrentOpposed():
+                return _test(lambda _, bindings: bindings[OPPOSED])
+            case _:
+                assert_never(node)
 
-    def _says(self, node: syntax.Says) -> Search:
+    def _says(self, node: resolved.Says, step: Step) -> Search:
         name, speaker = self.spelling.ontology.act_name(node.act.name), node.speaker
+        most = None if step.wanted else 1
+        if len(node.act.arguments) == 1:  # Most patterns have one, and this way is the quicker.
+            has = argument_matcher(node.act.arguments[0], self.spelling)
+            return lambda scene, bindings: [
+                (way, True)
+                for act in getattr(scene, speaker).get(name, ())
+                for slot, value in act.arguments
+                if (way := has(bindings, slot, value)) is not None
+            ][:most]
         matches = act_matcher(node.act, self.spelling)
-        binds = bool(variables(node))
 
-        def search(scene: Scene, bindings: Bindings) -> list[Row]:
-            acts = getattr(scene, speaker).get(name, ())
-            rows: list[Row] = [(way, True) for act in acts for way, _ in matches(bindings, act)]
-            return rows if binds else rows[:1]
-
-        return search
-
-    def _facts(self, name: str, width: int) -> list[tuple[str, ...]]:
-        ontology = self.spelling.ontology
-        rows = list(ontology.facts.get(name, ()))
-        if name == "domain":
-            rows += [(slot.name, slot.domain) for slot in ontology.slots.values() if slot.domain]
-        if name == "many":
-            rows += [(slot.name,) for slot in ontology.slots.values() if slot.many]
-        for fact in self._program.facts:
-            if fact.name == name:
-                rows.append(tuple(t.text for t in fact.arguments if isinstance(t, syntax.Text)))
-        return [row for row in dict.fromkeys(rows) if len(row) == width]
-
-    def _slots(
-        self, term: syntax.Term
-    ) -> Callable[[Mapping[str, Slot], Bindings], Iterable[tuple[Bindings, Slot]]]:
-        """Gives the slots that a term may stand for, each with the bindings under which it does."""
-        text_of, matches = reader(term), slot_matcher(term, self.spelling)
-        literal = isinstance(term, syntax.Text)
-
-        def find(slots: Mapping[str, Slot], bindings: Bindings) -> list[tuple[Bindings, Slot]]:
-            if (text := text_of(bindings)) is None:
-                return [(matches(bindings, name) or bindings, s) for name, s in slots.items()]
-            slot = self.spelling.slot_among(slots, text) if literal else slots.get(text)
-            return [(bindings, slot)] if slot else []
-
-        return find
-
-    def _allows(self, slot_term: syntax.Term, value_term: syntax.Term) -> Search:
-        find, text_of, matches = self._slots(slot_term), reader(value_term), matcher(value_term)
-
-        def search(_: Scene, bindings: Bindings) -> Iterator[Row]:
-            for partial, slot in find(self.spelling.ontology.slots, bindings):
-                if (text := text_of(partial)) is not None:
-                    if slot.resolve(text) is not None:
-                        yield partial, True
-                elif isinstance(value_term, syntax.Wildcard):
-                    yield partial, True
-                else:
-                    check_matches(slot.size, value_term)
-                    yield from ((matches(partial, v) or partial, True) for v in slot.listed())
+        def search(scene: Scene, bindings: Bindings) -> list[Match]:
+            found: list[Match] = []
+            for act in getattr(scene, speaker).get(name, ()):
+                ways = matches(bindings, act)
+                scene.count(len(ways), node.place)
+                found += [(way, True) for way, _ in ways]
+            return found[:most]
 
         return search
 
-    def _read(
-        self, name: str, slot_term: syntax.Term, value_term: syntax.Term, keep_pick: bool
-    ) -> Search:
-        find, text_of, matches = self._slots(slot_term), reader(value_term), matcher(value_term)
+    def _define(self, call: resolved.DefineCall, bound: Names) -> Search:
+        names = [parameter.name for parameter in self.defines[call.name].parameters]
+        getters = [text_getter(term) for term in call.arguments]
+        plans = self.planner.define_plans(call, bound)
+        if id(plans) not in self._compiled_defines:
+            self._compiled_defines[id(plans)] = [self.join(plan.steps) for plan in plans]
+        clauses = self._compiled_defines[id(plans)]
 
-        def ways(source: Source, slot: Slot, bindings: Bindings) -> list[tuple[str | None, Guard]]:
-            if isinstance(value_term, syntax.Unknown):
-                return [(None, none_of([source.known(slot)]))]
-            if isinstance(value_term, syntax.Wildcard) and not keep_pick:
-                return [(None, source.known(slot))]
-            if (text := text_of(bindings)) is None:
-                return [(v, source.holds(slot, v)) for v in source.marginals[slot.name] if v]
-            if isinstance(value_term, syntax.Text):
-                text = slot.resolve(text) or text
-            return [(text, source.holds(slot, text))]
-
-        def search(scene: Scene, bindings: Bindings) -> Iterator[Row]:
-            source = scene.sources[name]
-            for partial, slot in find(source.slots, bindings):
-                for value, guard in ways(source, slot, partial):
-                    if guard is not False:
-                        matched = (matches(partial, value) if value else None) or partial
-                        if keep_pick:
-                            matched = {**matched, name: source.picks.get((slot.name, value or ""))}
-                        yield matched, guard
-
-        return search
-
-    def _define(self, call: syntax.Holds, bound: Names) -> Search:
-        names = [parameter.name for parameter in self._program.defines[call.name].parameters]
-        readers = [reader(term) for term in call.arguments]
-        clauses = []
-        for plan in self.planner.define_plans(call, bound):
-            if plan not in self._defines:
-                self._defines[plan] = self.join(plan.steps)
-            clauses.append(self._defines[plan])
-
-        def table(scene: Scene, bindings: Bindings) -> Table:
-            key = (call.name, *[text_of(bindings) for text_of in readers])
-            if key not in scene.tables:
+        def rows(scene: Scene, bindings: Bindings) -> GuardedRows:
+            key = (call.name, *[text_of(bindings) for text_of in getters])
+            if (found := scene.tables.get(key)) is None:
                 given = {
                     n: text for n, text in zip(names, key[1:], strict=True) if text is not None
                 }
-                rows = (row for clause in clauses for row in clause(scene, given))
-                scene.tables[key] = _distinct(names, rows)
-            return scene.tables[key]
+                matches = [match for clause in clauses for match in clause(scene, given)]
+                found = scene.tables[key] = _distinct(names, matches) if matches else {}
+            return found
 
-        return _select(call.arguments, table)
+        return lookups.select(call.arguments, rows)
 
-    def _exactly_one(self, node: syntax.ExactlyOne, outside: Names) -> Search:
-        plan = self.planner.plan(node.conditions, outside=outside)
-        inner = self.join(plan.steps)
+    def _exactly_one(self, node: resolved.ExactlyOne) -> Search:
         each = [variable.name for variable in node.each]
-        names = [*each, *sorted((plan.bound & variables(node)).difference(each))]
+        names = [*each, *sorted(counted_by(node).difference(each))]
+        inner = self.clause(node.conditions, frozenset(), frozenset(names))
 
-        def table(scene: Scene, _: Bindings) -> Table:
+        def rows(scene: Scene, _: Bindings) -> GuardedRows:
             if inner not in scene.tables:
-                groups: dict[tuple[str, ...], Table] = {}
+                groups: dict[tuple[str, ...], GuardedRows] = {}
                 for texts, guard in _distinct(names, inner(scene, EMPTY)).items():
-                    groups.setdefault(texts[: len(each)], {})[texts] = guard
+                    groups.setdefault(_identity(texts[: len(each)]), {})[texts] = guard
+                scene.count(sum(len(group) ** 2 for group in groups.values()) // 10, node.place)
                 scene.tables[inner] = {
                     texts: all_of([guard, none_of(g for t, g in group.items() if t != texts)])
                     for group in groups.values()
@@ -238,64 +166,61 @@ class ConditionCompiler:
                 }
             return scene.tables[inner]
 
-        return _select([syntax.Variable(name) for name in names], table)
+        return lookups.select([resolved.Variable(name) for name in names], rows)
 
 
 def _test(holds: Callable[[Scene, Bindings], object]) -> Search:
     return lambda scene, bindings: [(bindings, True)] if holds(scene, bindings) else []
 
 
+def _context_rows(scene: Scene, _: Bindings) -> GuardedRows:
+    """A program writes the context, so its letter case counts."""
+    return {(Verbatim(key), Verbatim(value)): True for key, value in scene.setting.context}
+
+
+def _let(node: resolved.Let) -> Search:
+    compute, matches = compile_expression(node.expression, "text"), matcher(node.variable)
+
+    def search(scene: Scene, bindings: Bindings) -> list[Match]:
+        text = compute(scene.numbers, bindings)
+        usable = text is not None and len(text) <= limits.TEXT_CHARACTERS
+        return [(way, True)] if usable and (way := matches(bindings, text)) is not None else []
+
+    return search
+
+
 def _negation(inner: Search) -> Search:
-    def search(scene: Scene, bindings: Bindings) -> list[Row]:
-        guard = none_of([guard for _, guard in inner(scene, bindings)])
+    def search(scene: Scene, bindings: Bindings) -> list[Match]:
+        if not (matches := inner(scene, bindings)):
+            return [(bindings, True)]
+        guard = none_of([guard for _, guard in matches])
         return [] if guard is False else [(bindings, guard)]
 
     return search
 
 
-def _distinct(names: Sequence[str], rows: Iterable[Row]) -> Table:
+def _identity(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple([text if type(text) is Verbatim else folded(text) for text in texts])
+
+
+def _distinct(names: Sequence[str], matches: Sequence[Match]) -> GuardedRows:
     """Each set of values that the variables take, with the guard under which they do."""
-    guards: dict[tuple[str, ...], list[Guard]] = {}
-    for bindings, guard in rows:
-        guards.setdefault(tuple([bindings[name] for name in names]), []).append(guard)
-    return {texts: any_of(ways) for texts, ways in guards.items()}
+    if len(matches) == 1:
+        return {tuple([matches[0][0][name] for name in names]): matches[0][1]}
+    found: dict[tuple[str, ...], tuple[tuple[str, ...], list[Guard]]] = {}
+    for bindings, guard in matches:
+        texts = tuple([bindings[name] for name in names])
+        found.setdefault(_identity(texts), (texts, []))[1].append(guard)
+    return {texts: any_of(guards) for texts, guards in found.values()}
 
 
-def _select(terms: Sequence[syntax.Term], table: Callable[[Scene, Bindings], Table]) -> Search:
-    """The rows of a table that fit the terms."""
-    matchers = [matcher(term) for term in terms]
-    return lambda scene, bindings: [
-        (matched, guard)
-        for texts, guard in table(scene, bindings).items()
-        if guard is not False and (matched := match_all(matchers, bindings, texts)) is not None
-    ]
-
-
-def _lookup(terms: Sequence[syntax.Term], rows: Iterable[tuple[str, ...]], bound: Names) -> Search:
-    """Constant rows, indexed by the terms whose text is known when the condition runs."""
-    known = [
-        (column, reader(term))
-        for column, term in enumerate(terms)
-        if isinstance(term, syntax.Text)
-        or (isinstance(term, syntax.Variable) and term.name in bound)
-    ]
-    index: dict[tuple[str | None, ...], Table] = {}
-    for row in rows:
-        index.setdefault(tuple(row[column] for column, _ in known), {})[row] = True
-    return _select(terms, lambda _, b: index.get(tuple([text_of(b) for _, text_of in known]), {}))
-
-
-# Where an update case finds what its tests read, among its bindings.
-SLOT_AT_HAND, SUPPORTED, CURRENT, OPPOSED = "the slot", "the new", "the current", "is opposed"
-
-
-def _update_test(node: syntax.Condition) -> Search:
-    if isinstance(node, syntax.CurrentOpposed):
-        return _test(lambda _, bindings: bindings[OPPOSED])
-    assert isinstance(node, syntax.Supported | syntax.CurrentIs)
-    key, term = SUPPORTED if isinstance(node, syntax.Supported) else CURRENT, node.value
-    if isinstance(term, syntax.Unknown):
+def _update_test(key: str, term: resolved.Term) -> Search:
+    if isinstance(term, resolved.Unknown):
         return _test(lambda _, bindings: bindings[key] is None)
-    if isinstance(term, syntax.Text):
-        return _test(lambda _, b: b[key] == (b[SLOT_AT_HAND].resolve(term.text) or term.text))
-    return _select([term], lambda _, bindings: {(bindings[key],): True} if bindings[key] else {})
+    if isinstance(term, resolved.Text):
+        return _test(
+            lambda _, b: b[key] and same(b[key], b[SLOT_AT_HAND].resolve(term.text) or term.text)
+        )
+    return lookups.select(
+        [term], lambda _, bindings: {(bindings[key],): True} if bindings[key] else {}
+    )

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rulekit.engine.evidence import Finding
 from rulekit.engine.guards import Choice, Guard, any_of
-from rulekit.engine.ruling import WHOLE_GOAL, slots_behind
+from rulekit.engine.rules import WHOLE_GOAL
+from rulekit.engine.ruling import slots_behind
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import Pieces, assume, choices_in, split
 from rulekit.model.act import spell

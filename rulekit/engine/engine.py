@@ -6,16 +6,17 @@ from functools import partial
 import attrs
 
 from rulekit.engine.compiler import CompiledProgram
-from rulekit.engine.hearing import Heard, Hearing
+from rulekit.engine.hearing import Hearing
 from rulekit.engine.memo import Memo
-from rulekit.engine.reads import reads_of
+from rulekit.engine.scene import Heard
 from rulekit.engine.sources import Source, Sources, scorer_source
 from rulekit.engine.tracks import TrackRunner
+from rulekit.language.resolved import Reads
 from rulekit.model import trace
 from rulekit.model.belief import Belief
 from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.ontology import Slot
-from rulekit.model.state import Notice, State
+from rulekit.model.state import LastSupport, Notice, State
 from rulekit.model.turn import Suggestion, Turn
 
 Ask = Callable[[str, Turn], Iterable[Suggestion]]
@@ -34,14 +35,15 @@ class Engine:
     ) -> None:
         program, spelling = compiled.program, compiled.conditions.spelling
         rewrites = [one for one in compiled.rewrites if one.node.name not in disabled]
-        enabled = [node for name, node in program.switches.items() if name not in disabled]
-        self.reads = reads_of(enabled, program, spelling.ontology)
-        rewrites_read = reads_of([one.node for one in rewrites], program, spelling.ontology)
+        self.reads = Reads.union(switch.reads for switch in program.enabled(disabled))
         self.hearing = Hearing(
-            spelling, rewrites, rewrites_read, self.reads, program.rescale, parameters
+            compiled.conditions, rewrites, self.reads, program.rescale, parameters
         )
+        keeps_ages = "ages" in self.reads.turn
         self._runners = {
-            name: TrackRunner(compiled, compiled.tracks[name], disabled, parameters, max_goals)
+            name: TrackRunner(
+                compiled, compiled.tracks[name], disabled, parameters, max_goals, keeps_ages
+            )
             for name in program.run_order
         }
         self.scorers = frozenset(name for r in self._runners.values() for name in r.scorers)
@@ -76,19 +78,20 @@ class Engine:
         self, state: State, turn: Turn, ask: Ask, observer: trace.Observer | None = None
     ) -> State:
         """The state after this turn. A scorer is asked only once a rule gets to reading it."""
-        heard = self.hearing.hear(state.system, turn, observer)
+        heard = self.hearing.hear(state, turn, observer)
         beliefs = dict(state.beliefs)
         notices: list[Notice] = []
+        supported: list[LastSupport] = []
         suggestions = EMPTY
         if self.scorers:
             suggestions = Memo(partial(self._ask, ask, turn, heard, observer))
         for name, runner in self._runners.items():
             sources: Sources = EMPTY
             if runner.reads_sources:
-                sources = Memo(partial(self._source, name, state, beliefs, suggestions))
-            beliefs[name] = runner.advance(beliefs[name], heard, sources, notices, observer)
+                sources = self.sources(name, state.beliefs, beliefs, suggestions)
+            beliefs[name] = runner.advance(state, heard, sources, notices, supported, observer)
         reported = tuple(sorted(set(notices), key=attrs.astuple)) if notices else ()
-        return State(FrozenMap(beliefs), heard.system, reported)
+        return next_state(FrozenMap(beliefs), heard, reported, tuple(supported))
 
     def _ask(
         self, ask: Ask, turn: Turn, heard: Heard, observer: trace.Observer | None, scorer: str
@@ -101,16 +104,33 @@ class Engine:
             observer(trace.Suggested(scorer, suggestions))
         return suggestions
 
-    def _source(
+    def sources(
         self,
-        reader: str,
-        before: State,
+        track: str,
+        before: Mapping[str, Belief],
         after: Mapping[str, Belief],
         suggestions: Mapping[str, tuple[Suggestion, ...]],
-        source: str,
-    ) -> Source:
-        name, _, verb = source.rpartition(" ")
-        if verb == "suggests":
-            return scorer_source(name, suggestions[name], self._slots_as_read[reader])
-        belief = before.beliefs[name] if verb == "had" else after[name]
-        return Source(source, belief.layout.slots, belief.marginal)
+    ) -> Sources:
+        """The tracks and scorers as one track reads them. Each is looked at when first needed."""
+
+        def source(key: str) -> Source:
+            name, _, verb = key.rpartition(" ")
+            if verb == "suggests":
+                return scorer_source(name, suggestions[name], self._slots_as_read[track])
+            return Source.of(key, (before if verb == "had" else after)[name])
+
+        return Memo(source)
+
+
+def next_state(
+    beliefs: Mapping[str, Belief],
+    heard: Heard,
+    notices: tuple[Notice, ...] = (),
+    supported: tuple[LastSupport, ...] = (),
+) -> State:
+    """The state with these beliefs, and with what the next turn needs of this one's setting."""
+    setting = heard.setting
+    now = setting.now.isoformat() if setting.now else None
+    return State(
+        beliefs, setting.system, notices, order=setting.order, now=now, supported=supported
+    )

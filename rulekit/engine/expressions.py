@@ -1,17 +1,12 @@
-"""Compiles arithmetic over a table of operations, so that one formula serves floats and tensors."""
+"""Compiles expressions into closures, over floats or over any other kind of number."""
 
 import math
-import operator
-import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import reduce
-from typing import Any
-
-import attrs
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, assert_never
 
 from rulekit.engine.sources import scorer_error
-from rulekit.language import syntax
-from rulekit.language.binding import pick_of, report_of
+from rulekit.language import resolved
+from rulekit.language.builtins import Function, Kind, number_of, text_of, value_of
 
 Numbers = Mapping[str, Any]
 """The parameters, with `user.score` and `user.rank` in a rule and the terms in a formula."""
@@ -20,146 +15,95 @@ Bindings = Mapping[str, Any]
 """The text of each variable. Names with a space in them, which no author can write, hold more."""
 
 Compiled = Callable[[Numbers, Bindings], Any]
-Operations = Mapping[str, Callable[..., Any]]
-
-_NUMERAL = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
-def _divide(a: float, b: float) -> float:
-    return a / b if b else a * math.inf
+class Arithmetic(NamedTuple):
+    """A kind of number. The engine computes on floats, and fitting on tensors."""
+
+    number: Callable[[float], Any]
+    function: Callable[[Function], Callable[..., Any]]
+    choose: Callable[[Any, Any, Any], Any]
+    """Given a test and two numbers, the first where the test holds and else the second."""
 
 
-def _power(base: float, exponent: float) -> float:
-    if -1e-9 < base < 0:  # What rounding leaves of `1 - support - rival-support`.
-        base = 0.0
-    try:
-        return math.pow(base, exponent)
-    except OverflowError:
-        return math.inf
-    except ValueError:
-        return math.nan if base else math.inf
+FLOATS = Arithmetic(float, lambda row: row.compute, lambda test, a, b: a if test else b)
 
-
-def _log(x: float) -> float:
-    return math.log(x) if x > 0 else -math.inf if x == 0 else math.nan
-
-
-def _exp(x: float) -> float:
-    return math.inf if x > 709.78 else math.exp(x)
-
-
-FLOATS: Operations = {
-    "number": float,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _divide,
-    "^": _power,
-    "negate": operator.neg,
-    "min": lambda a, b: a if a < b or math.isnan(a) else b,
-    "max": lambda a, b: a if a > b or math.isnan(a) else b,
-    "log": _log,
-    "exp": _exp,
-    "sigmoid": lambda x: 1 / (1 + _exp(-x)),
-    "=": operator.eq,
-    "!=": lambda a, b: a < b or a > b,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "and": operator.and_,
-    "not": operator.not_,
-    "if": lambda test, then, otherwise: then if test else otherwise,
+_CONVERSIONS: dict[tuple[Kind, Kind], Callable[[Any], Any]] = {
+    ("text", "number"): number_of,
+    ("text", "value"): value_of,
+    ("number", "text"): text_of,
+    ("number", "value"): float,
+    ("value", "text"): text_of,
+    ("value", "number"): lambda value: value if isinstance(value, float) else math.nan,
 }
-"""None of these raises. What is no number is NaN, of which every comparison is false."""
+_MISSING: dict[Kind, Any] = {"number": math.nan, "truth": False, "text": None, "value": None}
 
 
-def _as_number(text: str) -> float:
-    number = float(text) if _NUMERAL.fullmatch(text) else math.nan
-    return number if math.isfinite(number) else math.nan
+def compile_expression(
+    node: resolved.Expression, kind: Kind = "number", arithmetic: Arithmetic = FLOATS
+) -> Compiled:
+    """A function of the numbers and the bindings that gives the expression as this kind."""
+    match node:
+        case resolved.Number(text) | resolved.Text(text):
+            constant: Any = text
+            if kind != "text":
+                is_number = isinstance(node, resolved.Number)
+                constant = float(text) if is_number else _CONVERSIONS["text", kind](text)
+            constant = arithmetic.number(constant) if kind == "number" else constant
+            return lambda _numbers, _bindings: constant
+        case resolved.Variable(name):
+            return _converted(lambda _, bindings: bindings[name], "text", kind)
+        case resolved.NamedNumber():
+            key = node.key
+            return _converted(lambda numbers, _: numbers[key], "number", kind)
+        case resolved.Report(scorer, report):
+            return _converted(_report(scorer, report), "number", kind)
+        case resolved.Call():
+            return _converted(_call(node, arithmetic), node.function.gives, kind)
+        case resolved.Conditional():
+            test = compile_expression(node.test, "truth", arithmetic)
+            a, b = (
+                compile_expression(n, "number", arithmetic) for n in (node.then, node.otherwise)
+            )
+            choose = arithmetic.choose
+            return _converted(lambda *at: choose(test(*at), a(*at), b(*at)), "number", kind)
+        case _:
+            assert_never(node)
 
 
-@attrs.frozen
-class ExpressionCompiler:
-    """Turns expressions and comparisons into functions of the numbers and the bindings."""
-
-    numbers: Collection[str]
-    """The bare names that are numbers here."""
-    scorers: Collection[str] = ()
-    operations: Operations = FLOATS
-
-    def number(self, node: syntax.Expression) -> Compiled:
-        """An expression."""
-        to_number = self.operations["number"]
-        match node:
-            case syntax.Name(name) if name in self.numbers:
-                return lambda numbers, _: numbers[name]
-            case syntax.Name(name) if report := report_of(name, self.scorers):
-                return _report(*report)
-            case syntax.EvidenceOf(rule):
-                term = evidence_term(rule)
-                return lambda numbers, _: numbers[term]
-            case syntax.Variable(name):
-                return lambda _, bindings: to_number(_as_number(bindings[name]))
-            case syntax.Operation(symbol, operands):
-                return self._apply(symbol, [self.number(operand) for operand in operands])
-            case syntax.Conditional(tests, then, otherwise):
-                parts = self.test(tests), self.number(then), self.number(otherwise)
-                choose = self.operations["if"]
-                return lambda numbers, bindings: choose(*[f(numbers, bindings) for f in parts])
-            case syntax.Number():
-                constant = to_number(node.value)
-            case syntax.Unknown():
-                constant = to_number(math.nan)
-            case _:
-                constant = to_number(_as_number(node.text))
-        return lambda _numbers, _bindings: constant
-
-    def test(self, conditions: Sequence[syntax.Condition]) -> Compiled:
-        """Comparisons, and `not` of those, that must all hold."""
-        return self._apply("and", [self._test(condition) for condition in conditions])
-
-    def _test(self, node: syntax.Condition) -> Compiled:
-        if isinstance(node, syntax.Not):
-            return self._apply("not", [self.test(node.conditions)])
-        assert isinstance(node, syntax.Compare)
-        left, right = self._text(node.left), self._text(node.right)
-        if left and right and node.operator in ("=", "!="):
-            equal = node.operator == "="
-            return lambda _, bindings: (left(bindings) == right(bindings)) is equal
-        return self._apply(node.operator, [self.number(node.left), self.number(node.right)])
-
-    def _text(self, node: syntax.Expression) -> Callable[[Bindings], str | None] | None:
-        """The text of one side of `=`, unless that side makes it compare numbers."""
-        match node:
-            case syntax.Variable(name):
-                return operator.itemgetter(name)
-            case syntax.Name(name) if name in self.numbers or report_of(name, self.scorers):
-                return None
-            case syntax.Name(text) | syntax.Text(text) | syntax.Number(text):
-                return lambda _: text
-            case syntax.Unknown():
-                return lambda _: None
-        return None
-
-    def _apply(self, symbol: str, operands: Sequence[Compiled]) -> Compiled:
-        function = self.operations[symbol]
-        if symbol in ("negate", "log", "exp", "sigmoid", "not"):
-            (only,) = operands
-            return lambda numbers, bindings: function(only(numbers, bindings))
-        if len(operands) == 2:
-            a, b = operands
-            return lambda numbers, bindings: function(a(numbers, bindings), b(numbers, bindings))
-        return lambda numbers, bindings: reduce(function, [f(numbers, bindings) for f in operands])
+def _converted(compiled: Compiled, gives: Kind, wanted: Kind) -> Compiled:
+    if gives == wanted:
+        return compiled
+    convert = _CONVERSIONS[gives, wanted]
+    return lambda numbers, bindings: convert(compiled(numbers, bindings))
 
 
-def evidence_term(rule: str) -> str:
-    """The name of `evidence(rule)` among the numbers."""
-    return f"evidence({rule})"
+def _call(node: resolved.Call, arithmetic: Arithmetic) -> Compiled:
+    row, function = node.function, arithmetic.function(node.function)
+    kinds = row.kinds_for(len(node.operands)) or ()
+    operands = [
+        compile_expression(o, k, arithmetic) for o, k in zip(node.operands, kinds, strict=True)
+    ]
+    may_be_missing = "value" in kinds or any(
+        kind == "text" and isinstance(operand, resolved.Lowered)
+        for operand, kind in zip(node.operands, kinds, strict=True)
+    )
+    if may_be_missing:
+        missing = _MISSING[row.gives]
+
+        def unless_missing(numbers: Numbers, bindings: Bindings) -> Any:
+            given = [operand(numbers, bindings) for operand in operands]
+            return missing if None in given else function(*given)
+
+        return unless_missing
+    if len(operands) == 2:
+        a, b = operands
+        return lambda numbers, bindings: function(a(numbers, bindings), b(numbers, bindings))
+    return lambda numbers, bindings: function(*[operand(numbers, bindings) for operand in operands])
 
 
 def _report(scorer: str, report: str) -> Compiled:
-    pick = pick_of(scorer)
+    pick = resolved.pick_of(scorer)
 
     def read(_: Numbers, bindings: Bindings) -> float:
         suggestion = bindings[pick]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rulekit.engine.memo import Memo
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import Pieces, best_chances, rule_odds, shared_choices, split
-from rulekit.language.syntax import ContradictionPolicy, RivalPolicy
+from rulekit.language.resolved import ContradictionPolicy, RivalPolicy
 
 Outcomes = dict[tuple[str | None, bool], float]
 """By the value that is supported, if any, and by whether the current value is opposed."""

@@ -2,49 +2,27 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
 from rulekit import limits
-from rulekit.diagnostics import error
-from rulekit.engine.conditions import RANK, SCORE, Scene
-from rulekit.engine.memo import Memo
-from rulekit.engine.patterns import index_acts
-from rulekit.engine.reads import Reads
+from rulekit.diagnostics import Place, error
+from rulekit.engine.conditions import ConditionCompiler
+from rulekit.engine.reads import TurnFilter
 from rulekit.engine.rewriting import Changes, CompiledRewrite, rewrite
-from rulekit.engine.spelling import Spelling, check_length, searchable
+from rulekit.engine.scene import Acts, Heard, HeardHypothesis, Scene, ScoreAndRank, too_many_matches
+from rulekit.engine.settings import SettingMaker
+from rulekit.engine.spelling import check_length, searchable
+from rulekit.language.resolved import Reads
 from rulekit.model import trace
 from rulekit.model.act import Act
+from rulekit.model.sameness import respellings
+from rulekit.model.setting import Setting
+from rulekit.model.state import State
 from rulekit.model.turn import Hypothesis, Turn, Utterance
-
-Acts = frozenset[Act]
-Context = tuple[tuple[str, str], ...]
-Standing = tuple[float, int]
-"""A hypothesis's score and rank."""
-
-View = tuple[Acts, Acts, frozenset[str], Context, Standing | None]
-"""All of one reading that some rules can tell: system, user, phrases, context and standing."""
-
-Reading = tuple[Acts, frozenset[str], float, Standing | None]
-"""A merged hypothesis, the phrases that the words have, their probability, and its standing."""
 
 _NO_ACTS: Acts = frozenset()
 _NO_PHRASES: Mapping[frozenset[str], float] = {frozenset(): 1.0}
 _TOLERANCE = 1e-12
-
-
-class Heard(NamedTuple):
-    """A turn as rules see it. The readings' probabilities sum to 1."""
-
-    system: Acts
-    readings: list[Reading]
-    context: Context
-
-
-def scene_of(view: View, parameters: Mapping[str, float]) -> Scene:
-    """What conditions read, given a view."""
-    system, user, phrases, context, standing = view
-    numbers = {**parameters, SCORE: standing[0], RANK: standing[1]} if standing else parameters
-    return Scene(numbers, index_acts[system], index_acts[user], phrases, context)
 
 
 class Hearing:
@@ -52,28 +30,34 @@ class Hearing:
 
     def __init__(
         self,
-        spelling: Spelling,
+        compiler: ConditionCompiler,
         rewrites: Sequence[CompiledRewrite],
-        rewrites_read: Reads,
-        all_read: Reads,
+        reads: Reads,
         rescale: bool,
         parameters: Mapping[str, float],
     ) -> None:
-        self._spelled = spelling.acts
+        """`reads` is what the rules and the rewrites read between them."""
+        self._spelling = spelling = compiler.spelling
+        self._settings = SettingMaker(compiler, reads)
         self._system_rewrites = [one for one in rewrites if one.node.speaker == "system"]
         self._user_rewrites = [one for one in rewrites if one.node.speaker == "user"]
-        self._rewrites_read, self._all_read = rewrites_read, all_read
-        self._rescale, self._parameters = rescale, parameters
-        self._phrases = {phrase: searchable(phrase) for phrase in all_read.phrases}
-        self._system_part = Memo(rewrites_read.system_part)
-        self._system = Memo(self._rewrite_system)
-        self._user = Memo(self._rewrite_user)
+        self._system_filter, self._user_filter = (
+            TurnFilter(Reads.union(one.node.reads for one in own), spelling.ontology)
+            for own in (self._system_rewrites, self._user_rewrites)
+        )
+        self._rescale, self._parameters, self._scores = rescale, parameters, "score" in reads.turn
+        self._phrases = {phrase: searchable(phrase) for phrase in reads.phrases}
+        remembered = lru_cache(limits.MEMO_ENTRIES)
+        self._system, self._user = remembered(self._rewrite_system), remembered(self._rewrite_user)
 
-    def hear(self, previous: Acts, turn: Turn, observer: trace.Observer | None = None) -> Heard:
-        """The turn, given the system's acts of the turn before."""
-        context = _context(turn.context) if turn.context and self._all_read.context else ()
-        rewritten, changes = self._system[turn.system, context]
+    def hear(self, state: State, turn: Turn, observer: trace.Observer | None = None) -> Heard:
+        """The turn, given the state before it, of which the beliefs are not read."""
+        previous, setting = state.system, self._settings.of(state, turn)
+        narrowed = self._system_filter.setting(setting)
+        rewrite_system = self._rewrite_system if narrowed.facts else self._system
+        rewritten, changes = rewrite_system(narrowed, turn.system)
         system = previous if rewritten is None else rewritten
+        setting = Setting(system, state.order if rewritten is None else setting.order, *setting[2:])
         if observer:
             observer(trace.SystemHeard(system, _events(changes, previous)))
 
@@ -81,46 +65,81 @@ class Hearing:
         incoming: dict[Acts, float] = {}
         for hypothesis, score in zip(turn.user, scores, strict=True):
             if score:
-                acts = self._spelled[hypothesis.acts]
+                acts = self._spelling.acts[hypothesis.acts]
                 incoming[acts] = incoming.get(acts, 0.0) + score
-        before = _standings(incoming, remainder) if self._rewrites_read.scores else None
+        before = _ranks(incoming, remainder) if self._user_filter.scores else None
 
-        readings: list[Reading] = []
-        visible = self._system_part[system]
+        hypotheses: list[HeardHypothesis] = []
+        narrowed, matches = self._user_filter.setting(setting), 0
+        rewrite_user = self._rewrite_user if narrowed.facts else self._user
         for phrases, weight in self._phrase_odds(turn).items():
             merged: dict[Acts, float] = {}
             origins: dict[Acts, list[trace.Origin]] = {}
             for acts, score in incoming.items():
-                standing = before[acts] if before else None
-                after, changes = self._user[visible, acts, phrases, context, standing]
+                after, changes, work = rewrite_user(
+                    narrowed, acts, phrases, before[acts] if before else None
+                )
+                if (matches := matches + work) > limits.TURN_MATCHES:
+                    raise too_many_matches(limits.TURN_MATCHES, Place())
                 merged[after] = merged.get(after, 0.0) + score
                 if observer:
                     origin = trace.Origin(acts, score, _events(changes, previous))
                     origins.setdefault(after, []).append(origin)
-            standings = _standings(merged, remainder) if self._all_read.scores or observer else {}
+            if self._spelling.free_slots and len(merged) > 1:
+                self._merge_spellings(merged, origins)
+            ranks = _ranks(merged, remainder) if self._scores or observer else {}
             if remainder:
                 merged[_NO_ACTS] = merged.get(_NO_ACTS, 0.0) + remainder
             for acts, score in merged.items():
                 p = weight * score
                 if observer:
                     sources = tuple(origins.get(acts, ()))
-                    number = len(readings)
-                    observer(trace.UserHeard(number, acts, phrases, p, *standings[acts], sources))
-                readings.append((acts, phrases, p, standings.get(acts)))
-        return Heard(system, readings, context)
+                    observer(
+                        trace.UserHeard(len(hypotheses), acts, phrases, p, *ranks[acts], sources)
+                    )
+                hypotheses.append(HeardHypothesis(acts, phrases, p, ranks.get(acts)))
+            if len(hypotheses) > limits.HEARD_HYPOTHESES:
+                message = f"the acts and the words make over {limits.HEARD_HYPOTHESES:,} hypotheses"
+                raise error("limit", message, hint="shorten one of the two n-best lists")
+        return Heard(setting, hypotheses)
+
+    def _merge_spellings(
+        self, merged: dict[Acts, float], origins: dict[Acts, list[trace.Origin]]
+    ) -> None:
+        """Give each open value its likeliest spelling, and merge hypotheses that become equal."""
+        heard: dict[str, dict[str, float]] = {}
+        for acts, score in merged.items():
+            for slot, value in {argument for act in acts for argument in act.arguments}:
+                if value and slot in self._spelling.free_slots:
+                    values = heard.setdefault(slot, {})
+                    values[value] = values.get(value, 0.0) + score
+        changes: dict[tuple[str, str | None], str] = {
+            (slot, text): chosen
+            for slot in heard
+            for text, chosen in respellings(heard[slot]).items()
+        }
+        for acts in list(merged) if changes else ():
+            new = frozenset(
+                Act(a.name, [(s, changes.get((s, v), v)) for s, v in a.arguments]) for a in acts
+            )
+            if new != acts:
+                merged[new] = merged.get(new, 0.0) + merged.pop(acts)
+                origins.setdefault(new, []).extend(origins.pop(acts, ()))
 
     def as_turn(self, heard: Heard, turn: Turn) -> Turn:
         """The turn as scorers see it."""
         merged: dict[Acts, float] = {}
-        for acts, _, p, _ in heard.readings:
+        for acts, _, p, _ in heard.hypotheses:
             merged[acts] = merged.get(acts, 0.0) + p
         scores, _ = self._scaled(turn.words, "wording")
+        now = heard.setting.now
         return Turn(
-            system=heard.system,
+            system=heard.setting.system,
             user=[Hypothesis(*item) for item in sorted(merged.items(), key=lambda item: -item[1])],
             words=[Utterance(u.text, score) for u, score in zip(turn.words, scores, strict=True)],
             system_words=turn.system_words,
-            context=turn.context,
+            context={"now": now.isoformat(), **turn.context} if now else turn.context,
+            facts=turn.facts,
         )
 
     def _scaled(
@@ -161,34 +180,32 @@ class Hearing:
                 odds[found] = odds.get(found, 0.0) + score
         return odds if self._phrases else _NO_PHRASES
 
-    def _rewrite_system(self, key: tuple[Acts, Context]) -> tuple[Acts | None, Changes]:
-        scene = Scene(self._parameters, context=key[1])
-        return rewrite(self._system_rewrites, self._spelled[key[0]], scene)
+    def _rewrite_system(self, setting: Setting, acts: Acts) -> tuple[Acts | None, Changes]:
+        return rewrite(
+            self._system_rewrites, self._spelling.acts[acts], Scene(self._parameters, setting)
+        )
 
-    def _rewrite_user(self, view: View) -> tuple[Acts, Changes]:
-        acts, changes = rewrite(self._user_rewrites, view[1], scene_of(view, self._parameters))
-        assert acts is not None  # The checker lets only a system rewrite reuse a turn.
-        return acts, changes
-
-
-def _context(context: Mapping[str, str]) -> Context:
-    for key, value in context.items():
-        if not isinstance(key, str) or not isinstance(value, str):
-            raise error("bad-turn", f"the context maps text to text, not {key!r} to {value!r}")
-    return tuple(sorted(context.items()))
+    def _rewrite_user(
+        self, setting: Setting, acts: Acts, phrases: frozenset[str], rank: ScoreAndRank | None
+    ) -> tuple[Acts, Changes, int]:
+        """The acts after the rewrites, what those did, and the work that it took."""
+        scene = Scene(self._parameters, setting, acts, phrases, rank)
+        after, changes = rewrite(self._user_rewrites, acts, scene)
+        assert after is not None  # The checker lets only a system rewrite reuse a turn.
+        return after, changes, scene.matches
 
 
-def _standings(scores: Mapping[Acts, float], remainder: float) -> dict[Acts, Standing]:
+def _ranks(scores: Mapping[Acts, float], remainder: float) -> dict[Acts, ScoreAndRank]:
     """Scores are rounded, so that 0.1 + 0.2 passes `user.score <= 0.3` and ties with 0.3."""
     rounded = {acts: round(score, 12) for acts, score in scores.items()}
-    ranks: dict[float, int] = {}
+    first_at: dict[float, int] = {}
     for rank, score in enumerate(sorted(rounded.values(), reverse=True), start=1):
-        ranks.setdefault(score, rank)
-    standings = {acts: (score, ranks[score]) for acts, score in rounded.items()}
+        first_at.setdefault(score, rank)
+    ranks = {acts: ScoreAndRank(score, first_at[score]) for acts, score in rounded.items()}
     if remainder:
-        rank = standings[_NO_ACTS][1] if _NO_ACTS in standings else len(scores) + 1
-        standings[_NO_ACTS] = round(scores.get(_NO_ACTS, 0.0) + remainder, 12), rank
-    return standings
+        rank = ranks[_NO_ACTS].rank if _NO_ACTS in ranks else len(scores) + 1
+        ranks[_NO_ACTS] = ScoreAndRank(round(scores.get(_NO_ACTS, 0.0) + remainder, 12), rank)
+    return ranks
 
 
 def _events(changes: Changes, previous: Acts) -> tuple[trace.Rewritten, ...]:

@@ -12,7 +12,8 @@ from rulekit.engine.goals import Branch, moved
 from rulekit.engine.guards import Choice, atoms
 from rulekit.engine.memo import Memo
 from rulekit.engine.mixtures import Moved, Part, Slots, mix
-from rulekit.engine.ruling import WHOLE_GOAL, rulings_in
+from rulekit.engine.rules import WHOLE_GOAL
+from rulekit.engine.ruling import rulings_in
 from rulekit.engine.worlds import Pieces, check_worlds, choices_in
 from rulekit.model.factors import Goals
 

@@ -1,126 +1,116 @@
 """Compiles the terms and acts that rules write into functions that match or build them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from rulekit import limits
-from rulekit.diagnostics import error
 from rulekit.engine.expressions import Bindings
-from rulekit.engine.memo import Memo
+from rulekit.engine.scene import too_many_matches
 from rulekit.engine.spelling import Spelling
-from rulekit.language import syntax
-from rulekit.model.act import Act, Argument, in_order
+from rulekit.language import resolved
+from rulekit.model.act import Act, Argument
+from rulekit.model.sameness import Verbatim, same
 
 Matcher = Callable[[Bindings, str], Bindings | None]
 """Gives the bindings under which a term is this text, if there are any."""
 
 ActMatch = tuple[Bindings, tuple[Argument, ...]]
-ActIndex = Mapping[str, Sequence[Act]]
 
 
-def _index(acts: frozenset[Act]) -> ActIndex:
-    index: dict[str, list[Act]] = {}
-    for act in in_order(acts):
-        index.setdefault(act.name, []).append(act)
-    return index
-
-
-index_acts = Memo(_index)
-"""The acts of a set, by name."""
-
-
-def matcher(term: syntax.Term) -> Matcher:
-    """Matches a term, with a literal taken as written."""
+def matcher(term: resolved.Term) -> Matcher:
+    """Matches a term, with a literal in any letter case but by no other name."""
     match term:
-        case syntax.Variable(name):
+        case resolved.Variable(name):
 
             def bind(bindings: Bindings, text: str) -> Bindings | None:
                 if name not in bindings:
                     return {**bindings, name: text}
-                return bindings if bindings[name] == text else None
+                return bindings if same(bindings[name], text) else None
 
             return bind
-        case syntax.Text(literal):
-            return lambda bindings, text: bindings if text == literal else None
-        case syntax.Wildcard():
+        case resolved.Text(literal):
+            return lambda bindings, text: bindings if same(text, literal) else None
+        case resolved.Wildcard():
             return lambda bindings, _: bindings
     return lambda _bindings, _text: None
 
 
-def match_all(
-    matchers: Sequence[Matcher], bindings: Bindings, texts: Sequence[str]
-) -> Bindings | None:
-    """The bindings under which each term is its text."""
-    for matches, text in zip(matchers, texts, strict=True):
-        if (matched := matches(bindings, text)) is None:
-            return None
-        bindings = matched
-    return bindings
+def row_matcher(
+    terms: Sequence[resolved.Term],
+) -> Callable[[Bindings, Sequence[str]], Bindings | None]:
+    """Gives the bindings under which each term is its text."""
+    matchers = [
+        (at, matcher(t)) for at, t in enumerate(terms) if not isinstance(t, resolved.Wildcard)
+    ]
+
+    def matches(bindings: Bindings, texts: Sequence[str]) -> Bindings | None:
+        for at, term_matches in matchers:
+            if (matched := term_matches(bindings, texts[at])) is None:
+                return None
+            bindings = matched
+        return bindings
+
+    return matches
 
 
-def reader(term: syntax.Term | None) -> Callable[[Bindings], str | None]:
+def text_getter(term: resolved.Term | None) -> Callable[[Bindings], str | None]:
     """Gives the text of a literal or a bound variable, and otherwise `None`."""
-    if isinstance(term, syntax.Variable):
+    if isinstance(term, resolved.Variable):
         name = term.name
         return lambda bindings: bindings.get(name)
-    text = term.text if isinstance(term, syntax.Text) else None
+    text = term.text if isinstance(term, resolved.Text) else None
     return lambda _: text
 
 
-def slot_matcher(term: syntax.Term, spelling: Spelling) -> Matcher:
-    """Matches a slot, however a literal spells it."""
-    return matcher(syntax.Text(spelling.slot(term.text)) if isinstance(term, syntax.Text) else term)
-
-
-def _argument_matcher(
-    pattern: syntax.Argument, spelling: Spelling
+def argument_matcher(
+    pattern: resolved.Argument, spelling: Spelling
 ) -> Callable[[Bindings, str, str | None], Bindings | None]:
-    slot_matches = slot_matcher(pattern.slot, spelling)
+    """Matches a slot and its value, however a literal spells them."""
+    slot_matches = matcher(spelling.slot_term(pattern.slot))
     if pattern.value is None:
         return lambda bindings, slot, value: slot_matches(bindings, slot) if value is None else None
-    value_matches = matcher(pattern.value)
-    literal = pattern.value.text if isinstance(pattern.value, syntax.Text) else None
+    value_matches, exact = matcher(pattern.value), spelling.exact_slots
+    literal = pattern.value.text if isinstance(pattern.value, resolved.Text) else None
 
     def matches(bindings: Bindings, slot: str, value: str | None) -> Bindings | None:
         if value is None or (matched := slot_matches(bindings, slot)) is None:
             return None
+        if slot in exact:
+            value = Verbatim(value)
         if literal is None:
             return value_matches(matched, value)
-        return matched if value == spelling.value(slot, literal) else None
+        return matched if same(value, spelling.value(slot, literal)) else None
 
     return matches
 
 
 def act_matcher(
-    pattern: syntax.ActPattern, spelling: Spelling
+    pattern: resolved.ActPattern, spelling: Spelling
 ) -> Callable[[Bindings, Act], list[ActMatch]]:
     """Gives each way in which an act of the right name has the arguments, and which they are."""
-    matchers = [_argument_matcher(argument, spelling) for argument in pattern.arguments]
+    matchers = [argument_matcher(argument, spelling) for argument in pattern.arguments]
 
     def matches(bindings: Bindings, act: Act) -> list[ActMatch]:
         ways: list[ActMatch] = [(bindings, ())]
         for argument_matches in matchers:
+            if len(ways) * len(act.arguments) > limits.TURN_MATCHES:
+                raise too_many_matches(limits.MATCHES, pattern.place)
             ways = [
                 (matched, (*used, argument))
                 for partial, used in ways
                 for argument in act.arguments
                 if (matched := argument_matches(partial, *argument)) is not None
             ]
-            check_matches(len(ways), pattern)
         return ways
 
     return matches
 
 
-def act_builder(pattern: syntax.ActPattern, spelling: Spelling) -> Callable[[Bindings], Act]:
+def act_builder(pattern: resolved.ActPattern, spelling: Spelling) -> Callable[[Bindings], Act]:
     """Gives the act that a `replace with` writes."""
-    parts = [(reader(argument.slot), reader(argument.value)) for argument in pattern.arguments]
-    return lambda bindings: spelling.act[
-        Act(pattern.name, [(slot(bindings) or "", value(bindings)) for slot, value in parts])
-    ]
+    parts = [(text_getter(a.slot), text_getter(a.value)) for a in pattern.arguments]
 
+    def build(bindings: Bindings) -> Act:
+        texts = ((slot(bindings), value(bindings)) for slot, value in parts)
+        return spelling.act[Act(pattern.name, [(str(s), v and str(v)) for s, v in texts])]
 
-def check_matches(count: int, node: syntax.Node) -> None:
-    """Refuse conditions that hold in too many ways."""
-    if count > limits.MATCHES:
-        message = f"these conditions hold in more than {limits.MATCHES:,} ways"
-        raise error("limit", message, node.place, "make them share variables, or use _")
+    return build

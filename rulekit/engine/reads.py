@@ -1,71 +1,49 @@
-"""Which parts of a turn some rules or rewrites read, so that the others cost them nothing."""
+"""Narrows a turn to what some rules read, so that turns which differ otherwise share one result."""
 
-from collections.abc import Iterable
+from functools import partial
 
-import attrs
-
-from rulekit.engine.conditions import RANK, SCORE
-from rulekit.language import syntax
-from rulekit.language.program import Program
-from rulekit.model.act import Act
+from rulekit.engine.memo import Memo
+from rulekit.engine.scene import Acts
+from rulekit.language.resolved import Reads, Speaker
+from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Ontology
+from rulekit.model.setting import Setting
 
 
-@attrs.frozen
-class Reads:
-    """What conditions read, themselves or through defines."""
+class TurnFilter:
+    """Leaves out of a turn what cannot make a difference."""
 
-    system_acts: frozenset[str] | None
-    user_acts: frozenset[str] | None
-    """Both by name. `None` is all of them."""
-    phrases: frozenset[str]
-    context: bool
-    scores: bool
-    scorers: frozenset[str]
-    tracks: bool
+    def __init__(self, reads: Reads, ontology: Ontology) -> None:
+        self.reads = reads
+        self.scores = "score" in reads.turn
+        self.system, self.user = (
+            Memo(partial(_named, _act_names(reads, speaker, ontology))) for speaker in _SPEAKERS
+        )
 
-    def system_part(self, acts: frozenset[Act]) -> frozenset[Act]:
-        """The system's acts that can make a difference."""
-        return _named(self.system_acts, acts)
+    def setting(self, whole: Setting) -> Setting:
+        """The part of the setting that is read. The date always is, as it bounds values."""
+        turn = self.reads.turn
+        if not turn and not whole.today and not whole.facts:
+            return Setting(self.system[whole.system])
+        facts = {name: rows for name, rows in whole.facts.items() if name in self.reads.relations}
+        return Setting(
+            whole.system if "order" in turn else self.system[whole.system],
+            whole.order if "order" in turn else (),
+            whole.context if "context" in turn else (),
+            whole.today,
+            whole.now if "now" in turn else None,
+            whole.ages if "ages" in turn else (),
+            whole.facts if "fits" in turn else facts or EMPTY,
+        )
 
-    def user_part(self, acts: frozenset[Act]) -> frozenset[Act]:
-        """The user's acts that can make a difference."""
-        return _named(self.user_acts, acts)
+
+_SPEAKERS: tuple[Speaker, Speaker] = ("system", "user")
 
 
-def _named(names: frozenset[str] | None, acts: frozenset[Act]) -> frozenset[Act]:
+def _act_names(reads: Reads, speaker: Speaker, ontology: Ontology) -> frozenset[str] | None:
+    names = [name for who, name in reads.acts if who == speaker]
+    return None if None in names else frozenset(ontology.act_name(name) for name in names if name)
+
+
+def _named(names: frozenset[str] | None, acts: Acts) -> Acts:
     return acts if names is None else frozenset([act for act in acts if act.name in names])
-
-
-def reads_of(nodes: Iterable[syntax.Node], program: Program, ontology: Ontology) -> Reads:
-    """What these rules or rewrites read."""
-    pending, called = list(nodes), set()
-    acts: dict[str, set[str]] = {"system": set(), "user": set()}
-    any_act, phrases, scorers, kinds = set(), set(), set(), set()
-    scores = False
-    while pending:
-        for node in pending.pop().walk():
-            kinds.add(type(node))
-            match node:
-                case syntax.Holds(name) if name in program.defines and name not in called:
-                    called.add(name)
-                    pending.append(program.defines[name])
-                case syntax.Says(speaker, act):
-                    acts[speaker].add(ontology.act_name(act.name))
-                case syntax.SaysSomething(speaker):
-                    any_act.add(speaker)
-                case syntax.Mentions(phrase):
-                    phrases.add(phrase)
-                case syntax.Suggests(scorer):
-                    scorers.add(scorer)
-                case syntax.Name(name) if name in (SCORE, RANK):
-                    scores = True
-    return Reads(
-        system_acts=None if "system" in any_act else frozenset(acts["system"]),
-        user_acts=None if "user" in any_act else frozenset(acts["user"]),
-        phrases=frozenset(phrases),
-        context=syntax.ContextHas in kinds,
-        scores=scores,
-        scorers=frozenset(scorers),
-        tracks=syntax.Believes in kinds,
-    )

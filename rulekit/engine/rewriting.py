@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from rulekit.engine.conditions import ConditionCompiler, Scene
-from rulekit.engine.patterns import act_builder, act_matcher, index_acts
-from rulekit.language import syntax
-from rulekit.language.binding import variables
+from rulekit.engine.conditions import ConditionCompiler
+from rulekit.engine.patterns import act_builder, act_matcher
+from rulekit.engine.scene import Scene, index_acts
+from rulekit.language import resolved
+from rulekit.language.resolved import variables
 from rulekit.model.act import Act, Argument
 from rulekit.model.frozen import EMPTY
 
@@ -16,14 +17,14 @@ Changes = tuple[tuple[str, frozenset[Act], frozenset[Act] | None], ...]
 class CompiledRewrite:
     """One `rewrite`."""
 
-    def __init__(self, node: syntax.Rewrite, compiler: ConditionCompiler) -> None:
+    def __init__(self, node: resolved.Rewrite, compiler: ConditionCompiler) -> None:
         self.node = node
         spelling = compiler.spelling
         self.act_name = spelling.ontology.act_name(node.act.name)
         self._matches = act_matcher(node.act, spelling)
         self._clauses = [
             compiler.clause(clause.conditions, variables(node.act), variables(node.then))
-            for clause in node.clauses or [syntax.Clause(())]
+            for clause in node.clauses or [resolved.Clause(())]
         ]
         self._then, self._otherwise = (
             [act_builder(act, spelling) for act in action.acts] if action else []

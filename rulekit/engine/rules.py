@@ -1,19 +1,24 @@
-"""Compiles a track's rules, and runs them on one reading of a turn."""
+"""Compiles a track's rules, and runs them on one hypothesis."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from rulekit.diagnostics import error
-from rulekit.engine.conditions import ConditionCompiler, Scene
-from rulekit.engine.expressions import Bindings, Compiled, Numbers
+from rulekit.engine.conditions import ConditionCompiler
+from rulekit.engine.expressions import Bindings, Compiled, Numbers, compile_expression
 from rulekit.engine.guards import Guard, any_of
-from rulekit.engine.patterns import reader
-from rulekit.language import syntax
-from rulekit.language.binding import variables
+from rulekit.engine.patterns import text_getter
+from rulekit.engine.scene import Scene, Search
+from rulekit.language import resolved
+from rulekit.language.binding import inputs_of
 from rulekit.model.belief import Layout
 from rulekit.model.frozen import EMPTY
 from rulekit.model.trace import Effect
+
+WHOLE_GOAL = ""
+"""The slot of the pieces that rule a goal out. No slot has this name."""
 
 
 class Piece(NamedTuple):
@@ -29,7 +34,7 @@ class Piece(NamedTuple):
     guard: Guard
 
 
-class Refusal(NamedTuple):
+class RejectedValue(NamedTuple):
     """A rule concluded on a value that the slot does not have."""
 
     rule: str
@@ -37,7 +42,7 @@ class Refusal(NamedTuple):
     value: str
 
 
-def chance_of(chance: Compiled, node: syntax.Node, numbers: Numbers, bindings: Bindings) -> float:
+def chance_of(chance: Compiled, node: resolved.Node, numbers: Numbers, bindings: Bindings) -> float:
     """The value of a `with chance`, clipped."""
     value: float = chance(numbers, bindings)
     if not math.isfinite(value):
@@ -48,66 +53,47 @@ def chance_of(chance: Compiled, node: syntax.Node, numbers: Numbers, bindings: B
 class CompiledRule:
     """One `rule` of one track."""
 
-    def __init__(self, node: syntax.Rule, layout: Layout, compiler: ConditionCompiler) -> None:
+    def __init__(self, node: resolved.Rule, layout: Layout, compiler: ConditionCompiler) -> None:
         self.node = node
         self._layout, self._spelling = layout, compiler.spelling
         conclusion = node.conclusion
-        self._slot, self._value = reader(conclusion.slot), reader(conclusion.value)
-        self._chance = compiler.expressions.number(conclusion.chance) if conclusion.chance else None
-        self._clauses = [
-            compiler.clause(clause.conditions, frozenset(), variables(conclusion))
-            for clause in node.clauses
-        ]
-        self.triggers = [self._trigger(clause) for clause in node.clauses]
+        self._slot, self._value = text_getter(conclusion.slot), text_getter(conclusion.value)
+        self._chance = compile_expression(conclusion.chance) if conclusion.chance else None
+        self._compiler, self.rules_out = compiler, conclusion.effect.startswith("rule out")
+        self.search = cache(self._compile)
 
-    def _trigger(self, clause: syntax.Clause) -> tuple[str, str] | None:
-        """A speaker and an act without which the clause cannot hold."""
-        says = [c for c in clause.conditions if isinstance(c, syntax.Says)]
-        return (
-            (says[0].speaker, self._spelling.ontology.act_name(says[0].act.name)) if says else None
-        )
+    def _compile(self, clause: int) -> Search:
+        """One `when`. Many never get a turn that could meet them, and so are never compiled."""
+        conditions = self.node.clauses[clause].conditions
+        return self._compiler.clause(conditions, frozenset(), inputs_of(self.node.conclusion))
 
-    def run(self, scene: Scene) -> Iterator[Piece | Refusal]:
-        """The rule's evidence on one reading."""
+    def run(self, searches: Iterable[Search], scene: Scene) -> list[Piece | RejectedValue]:
+        """The rule's evidence on one hypothesis, by these of its `when`s."""
         node, slots = self.node, self._layout.slots
+        found: list[Piece | RejectedValue] = []
         guards: dict[tuple[str, str | None, float], list[Guard]] = {}
-        for clause in self._clauses:
-            for bindings, guard in clause(scene, EMPTY):
+        for search in searches:
+            for bindings, guard in search(scene, EMPTY):
+                if self.rules_out:  # Even at a chance of 0, which has a conflict reported.
+                    key = WHOLE_GOAL, None, self._chance_for(scene, bindings)
+                    guards.setdefault(key, []).append(guard)
+                    continue
                 name, text = self._slot(bindings), self._value(bindings)
                 named = slots.values() if name is None else [self._spelling.slot_among(slots, name)]
                 for slot in filter(None, named):
-                    value = None if text is None else slot.resolve(text)
+                    value = None if text is None else slot.resolve(str(text), scene.setting.today)
                     if text is not None and value is None:
-                        yield Refusal(node.name, slot.name, text)
+                        found.append(RejectedValue(node.name, slot.name, str(text)))
                         continue
-                    chance = 1.0
-                    if self._chance:
-                        chance = chance_of(self._chance, node.conclusion, scene.numbers, bindings)
-                    if chance:
+                    if chance := self._chance_for(scene, bindings):
                         guards.setdefault((slot.name, value, chance), []).append(guard)
         effect = node.conclusion.effect
         for (slot_name, value, chance), ways in guards.items():
             guard = ways[0] if len(ways) == 1 else any_of(ways)
-            yield Piece(slot_name, value, effect, node.name, node.afterwards, chance, guard)
+            found.append(Piece(slot_name, value, effect, node.name, node.afterwards, chance, guard))
+        return found
 
-
-class RuleIndex:
-    """Rules by the acts that set them off, so that those for other acts cost nothing."""
-
-    def __init__(self, rules: Sequence[CompiledRule]) -> None:
-        self._rules = rules
-        self._numbers: dict[tuple[str, str] | None, list[int]] = {}
-        for number, rule in enumerate(rules):
-            for trigger in rule.triggers:
-                self._numbers.setdefault(trigger, []).append(number)
-
-    def __bool__(self) -> bool:
-        return bool(self._rules)
-
-    def run(self, scene: Scene) -> Iterable[Piece | Refusal]:
-        """The evidence of all the rules on one reading."""
-        numbers = set(self._numbers.get(None, ()))
-        for speaker, acts in ("user", scene.user), ("system", scene.system):
-            for name in acts:
-                numbers.update(self._numbers.get((speaker, name), ()))
-        return [found for number in sorted(numbers) for found in self._rules[number].run(scene)]
+    def _chance_for(self, scene: Scene, bindings: Bindings) -> float:
+        if self._chance is None:
+            return 1.0
+        return chance_of(self._chance, self.node.conclusion, scene.numbers, bindings)

@@ -9,11 +9,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from rulekit.engine.guards import Gate, Guard, Picks, atoms, given
-from rulekit.engine.rules import Piece
+from rulekit.engine.rules import WHOLE_GOAL, Piece
 from rulekit.engine.worlds import Pieces
-
-WHOLE_GOAL = ""
-"""The slot of a piece that rules out."""
 
 _WITHIN = "rule out within the hypothesis"
 

@@ -7,8 +7,10 @@ from numbers import Real
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.engine.guards import Choice, Guard, Is, any_of, none_of
 from rulekit.engine.memo import Memo
+from rulekit.model.belief import Belief
 from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Slot
+from rulekit.model.sameness import folded
 from rulekit.model.turn import Suggestion
 
 Marginal = Mapping[str | None, float]
@@ -25,12 +27,26 @@ class Source:
         name: str,
         slots: Mapping[str, Slot],
         marginal: Callable[[str], Marginal],
+        held: Iterable[str],
         picks: Mapping[tuple[str, str], Suggestion] = EMPTY,
     ) -> None:
         self.name = name
         self.slots = slots
         self.marginals = Memo(marginal)
+        self.held = held
+        """The slots that may have a value, and perhaps some that have none."""
         self.picks = picks
+        self.spellings = Memo(self._spellings)
+
+    @classmethod
+    def of(cls, name: str, belief: Belief) -> "Source":
+        """A track, before or after this turn."""
+        held = [slot for d in belief.distributions for slot in d.slots]
+        return cls(name, belief.layout.slots, belief.marginal, [*held, *belief.sets])
+
+    def _spellings(self, slot: str) -> dict[str, str]:
+        """Each value of a slot, by its folded form."""
+        return {folded(value): value for value in self.marginals[slot] if value}
 
     def holds(self, slot: Slot, value: str) -> Guard:
         """When the slot has this value."""
@@ -95,7 +111,7 @@ def scorer_source(
     def marginal_of(slot: str) -> Marginal:
         return marginals.get(slot) or (EMPTY if slots[slot].many else {None: 1.0})
 
-    return Source(f"{scorer} suggests", slots, marginal_of, picks)
+    return Source(f"{scorer} suggests", slots, marginal_of, list(marginals), picks)
 
 
 def _checked(scorer: str, pick: object, slots: Mapping[str, Slot]) -> tuple[str, str]:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from rulekit.engine.evidence import Finding
-from rulekit.engine.expressions import evidence_term
-from rulekit.engine.formulas import CompiledFormula, none_term
+from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.fusion import Fusion
 from rulekit.engine.sources import Marginal, Sources
 from rulekit.engine.worlds import OTHER, Pieces
-from rulekit.language.binding import pick_of
+from rulekit.language.resolved import evidence_term, none_term, pick_of
 from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Slot
 

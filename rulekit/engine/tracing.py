@@ -8,7 +8,7 @@ from rulekit.engine.cases import Path
 from rulekit.engine.evidence import Finding
 from rulekit.engine.fusion import Fusion, Odds, spread
 from rulekit.engine.goals import Branch
-from rulekit.engine.ruling import WHOLE_GOAL
+from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import rule_odds
 from rulekit.model import trace

@@ -2,24 +2,25 @@
 
 import math
 from collections.abc import Mapping
+from datetime import date
 
 from rulekit.diagnostics import error
+from rulekit.engine.ages import last_supports
 from rulekit.engine.by_cases import CaseUpdate
 from rulekit.engine.by_formula import FormulaUpdate
 from rulekit.engine.cases import CompiledCases
 from rulekit.engine.compiler import CompiledProgram, CompiledTrack
 from rulekit.engine.evidence import Gatherer
 from rulekit.engine.fusion import Policy
-from rulekit.engine.hearing import Heard
 from rulekit.engine.pruning import Pruner
-from rulekit.engine.reads import reads_of
+from rulekit.engine.scene import Heard
 from rulekit.engine.sources import Sources
 from rulekit.engine.tracing import Tracer
-from rulekit.language import syntax
 from rulekit.model.act import spell
 from rulekit.model.belief import Belief
 from rulekit.model.frozen import EMPTY
-from rulekit.model.state import Notice
+from rulekit.model.ontology import Slot
+from rulekit.model.state import LastSupport, Notice, State
 from rulekit.model.trace import Observer
 
 
@@ -33,13 +34,15 @@ class TrackRunner:
         disabled: frozenset[str],
         parameters: Mapping[str, float],
         max_goals: int,
+        keeps_ages: bool,
     ) -> None:
         self.layout = layout = track.layout
         rules = [rule for rule in track.rules if rule.node.name not in disabled]
-        ontology = compiled.conditions.spelling.ontology
-        reads = reads_of([rule.node for rule in rules], compiled.program, ontology)
-        texts = (n.text for n in track.node.update.walk() if isinstance(n, syntax.Text))
-        self._gatherer = Gatherer(rules, reads, parameters, [*texts, *layout.slots])
+        self._gatherer = Gatherer(track, rules, compiled.conditions, parameters)
+        reads = self._gatherer.reads
+        self._expiring = [
+            n for n, s in layout.slots.items() if keeps_ages and s.expires is not None
+        ]
 
         policy = Policy(track.node.rivals, track.node.contradiction)
         pruner = Pruner(layout.track, _threshold(track, parameters))
@@ -50,29 +53,41 @@ class TrackRunner:
         else:
             self._update = FormulaUpdate(layout, track.update, policy, parameters, pruner)
             self.scorers |= frozenset(track.update.scorers)
-        self.reads_sources = reads.tracks or bool(self.scorers)
+        self.reads_sources = bool(reads.tracks or self.scorers)
 
     def advance(
         self,
-        old: Belief,
+        state: State,
         heard: Heard,
         sources: Sources,
         notices: list[Notice],
+        supported: list[LastSupport],
         observer: Observer | None,
     ) -> Belief:
-        """The belief after this turn."""
+        """The belief after this turn. It adds to `notices` and `supported`."""
+        old = state.beliefs[self.layout.track]
         findings = self._gatherer.gather(heard, old, sources, merge=observer is None)
         for evidence, _, _ in findings:
             for _, slot, value in evidence.refusals:
-                message = f"{spell(slot)} has no value {spell(value)}, so it was ignored"
-                notices.append(Notice("unknown-value", message))
+                notices.append(_rejection(self.layout.slots[slot], value, heard.setting.today))
         if observer is None:
-            return self._update.apply(old, findings, sources, notices, None)
-        tracer = Tracer(self.layout)
-        tracer.gathered(findings, sources, by_cases=isinstance(self._update, CaseUpdate))
-        belief = self._update.apply(old, findings, sources, notices, tracer)
-        tracer.send(observer)
+            belief = self._update.apply(old, findings, sources, notices, None)
+        else:
+            tracer = Tracer(self.layout)
+            tracer.gathered(findings, sources, by_cases=isinstance(self._update, CaseUpdate))
+            belief = self._update.apply(old, findings, sources, notices, tracer)
+            tracer.send(observer)
+        if self._expiring:
+            now = heard.setting.now
+            supported += last_supports(belief, self._expiring, findings, state.supported, now)
         return belief
+
+
+def _rejection(slot: Slot, value: str, today: date | None) -> Notice:
+    message = f"{spell(slot.name)} has no value {spell(value)}, so it was ignored"
+    if slot.type:
+        message += f": it {slot.why_invalid(value, today)}"
+    return Notice("unknown-value", message)
 
 
 def _threshold(track: CompiledTrack, parameters: Mapping[str, float]) -> float:

@@ -9,7 +9,8 @@ from rulekit.engine.goals import Branch
 from rulekit.engine.guards import Choice, any_of
 from rulekit.engine.links import Group, Linker, World
 from rulekit.engine.mixtures import Known, Moved, Part, mix
-from rulekit.engine.ruling import WHOLE_GOAL, Weighed, slots_behind, survival, weigh
+from rulekit.engine.rules import WHOLE_GOAL
+from rulekit.engine.ruling import Weighed, slots_behind, survival, weigh
 from rulekit.engine.worlds import choices_in
 from rulekit.model import trace
 from rulekit.model.belief import Distribution

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rulekit.engine.memo import Memo
-from rulekit.engine.reads import Reads, reads_of
+from rulekit.engine.reads import TurnFilter
 from rulekit.explain.parts import Citation, Heard, Pick
 from rulekit.explain.replay import Record
-from rulekit.language import syntax
 from rulekit.model import trace
 from rulekit.model.act import spell_acts
 from rulekit.model.ontology import fold
@@ -18,26 +17,9 @@ class Causes:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker, self._switches = tracker, tracker.program.switches
-        self._reads = Memo[str, Reads](
-            lambda name: reads_of([self._switches[name]], tracker.program, tracker.ontology)
+        self._filters = Memo[str, TurnFilter](
+            lambda name: TurnFilter(self._switches[name].reads, tracker.ontology)
         )
-        self._hears_user = Memo[syntax.Node, bool](self._says_user)
-        self._reads_user = Memo[str, bool](
-            lambda name: (
-                self._hears_user[self._switches[name]]
-                or bool(self._reads[name].phrases or self._reads[name].scores)
-            )
-        )
-
-    def _says_user(self, root: syntax.Node) -> bool:
-        defines = self._tracker.program.defines
-        for node in root.walk():
-            match node:
-                case syntax.Says("user") | syntax.SaysSomething("user"):
-                    return True
-                case syntax.Holds(name) if name in defines and self._hears_user[defines[name]]:
-                    return True
-        return False
 
     def cited(self, names: Iterable[str]) -> tuple[Citation, ...]:
         """Rules or rewrites with their lines, each once."""
@@ -45,16 +27,19 @@ class Causes:
 
     def reads_user(self, rules: Iterable[str]) -> bool:
         """Whether the hypothesis can make a difference to any of these rules."""
-        return any(self._reads_user[rule] for rule in rules)
+        return any(
+            reads.phrases or "score" in reads.turn or any(who == "user" for who, _ in reads.acts)
+            for reads in (self._switches[rule].reads for rule in rules)
+        )
 
     def scorers(self, rules: Iterable[str]) -> set[str]:
         """The scorers that these rules read."""
-        return {scorer for rule in rules for scorer in self._reads[rule].scorers}
+        return {scorer for rule in rules for scorer in self._switches[rule].reads.scorers}
 
     def system(self, record: Record, rules: Sequence[str]) -> Heard | None:
         """The system's acts that these rules read, if there are any."""
         heard = record.system
-        acts = {act for rule in rules for act in self._reads[rule].system_part(heard.acts)}
+        acts = {act for rule in rules for act in self._filters[rule].system[heard.acts]}
         if not acts:
             return None
         rewrites = [done for done in heard.rewrites if acts & (done.after - done.before)]

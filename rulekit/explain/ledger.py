@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rulekit.engine.expressions import evidence_term
 from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.memo import Memo
 from rulekit.explain.causes import Causes
 from rulekit.explain.parts import Citation, Part
 from rulekit.explain.replay import Record
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.printer import show
 from rulekit.model import trace
 from rulekit.model.frozen import FrozenMap
@@ -30,7 +29,7 @@ class Ledger:
         self._causes = Causes(tracker)
         self._cases = Memo(self._case)
         update, prune = self._track.update, self._track.prune
-        self._formula = _Formula(update, tracker) if isinstance(update, syntax.Formula) else None
+        self._formula = _Formula(update, tracker) if isinstance(update, resolved.Formula) else None
         self._prune = Citation("pruning", None, None)
         if prune:
             self._prune = Citation.of(f"prune below {show(prune)}", prune.place)
@@ -66,7 +65,7 @@ class Ledger:
         return by_weight(parts)
 
     def _case(self, index: int) -> Citation:
-        assert isinstance(self._track.update, syntax.Cases)
+        assert isinstance(self._track.update, resolved.Cases)
         case = self._track.update.cases[index]
         return Citation.of(show(case), case.place)
 
@@ -146,31 +145,19 @@ def _scaled(row: trace.Computed, peers: Sequence[trace.Computed], weights: bool)
 class _Formula:
     """The names that a formula reads to work out a value."""
 
-    def __init__(self, node: syntax.Formula, tracker: Tracker) -> None:
+    def __init__(self, node: resolved.Formula, tracker: Tracker) -> None:
         self.weights = node.unknown is not None
         title = "the weights" if self.weights else "the formula"
         self.citation = Citation.of(title, node.place)
-        self.scorers = CompiledFormula(node, tracker.program).scorers
-        self._parameters = tracker.parameters
-        wheres = {where.name: where.expression for where in node.wheres}
-        self._names: dict[str, None] = {}
-        pending = [node.value]
-        while pending:
-            for inner in pending.pop(0).walk():
-                if isinstance(inner, syntax.EvidenceOf):
-                    self._names[evidence_term(inner.rule)] = None
-                elif isinstance(inner, syntax.Name) and inner.text not in self._names:
-                    self._names[inner.text] = None
-                    pending += [wheres[inner.text]] if inner.text in wheres else []
-        self._wheres = {
-            name: CompiledFormula(syntax.Formula(wheres[name], None, node.wheres), tracker.program)
-            for name in self._names
-            if name in wheres
-        }
+        compiled, parts = CompiledFormula(node), node.behind(node.value)
+        self.scorers, self._parameters = compiled.scorers, tracker.parameters
+        self._names = dict.fromkeys(n.key for n in resolved.every(resolved.NamedNumber, parts))
+        wheres = resolved.every(resolved.Where, parts)
+        self._wheres = {where.name: compiled.compile(where.expression) for where in wheres}
 
     def terms(self, row: trace.Computed) -> Mapping[str, float]:
         """Those that were not 0, with the `where` names last."""
         numbers = {**self._parameters, **row.terms}
         terms = {name: row.terms[name] for name in self._names if name in row.terms}
-        terms |= {name: where.value(numbers, row.slot) for name, where in self._wheres.items()}
+        terms |= {name: where(numbers, row.slot) for name, where in self._wheres.items()}
         return FrozenMap((name, n) for name, n in terms.items() if ROUNDING < abs(n) < math.inf)

@@ -2,40 +2,37 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import attrs
-
-from rulekit.engine.conditions import Row, Scene
 from rulekit.engine.expressions import Bindings
 from rulekit.engine.guards import all_of
-from rulekit.engine.hearing import scene_of
 from rulekit.engine.memo import Memo
-from rulekit.engine.sources import Source, scorer_source
+from rulekit.engine.scene import Match, Scene, ScoreAndRank
 from rulekit.explain.parts import figure
 from rulekit.explain.replay import Record
-from rulekit.language import syntax
-from rulekit.language.binding import pick_of, report_of, variables
-from rulekit.language.printer import show
+from rulekit.language import resolved
+from rulekit.language.binding import inputs_of
+from rulekit.language.printer import show_with
+from rulekit.language.resolved import pick_of, variables
 from rulekit.model import trace
 from rulekit.model.act import Act, spell
 from rulekit.model.ontology import Ontology, Slot
-from rulekit.model.turn import Turn
+from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
 
-_TESTS = (syntax.Not, syntax.Compare, syntax.SaysSomething, syntax.InList)
+_TESTS = (resolved.Not, resolved.Compare, resolved.Let, resolved.SaysSomething, resolved.InList)
 """These hold in most turns, so that they do is no sign of a near miss."""
 
 
 class Miss(NamedTuple):
     """One `when` of a rule, on one reading of one turn."""
 
-    rule: syntax.Rule
+    rule: resolved.Rule
     record: Record
     reading: trace.UserHeard
     held: list[str]
     """The conditions that held, if they bear on the value: a yes to something else is not near."""
-    failed: list[syntax.Condition]
+    failed: list[resolved.Condition]
     need: str
     """The first condition that failed, with the values of its variables."""
 
@@ -57,7 +54,7 @@ class Misses:
         self._track, self._slot, self._value = track, slot, value
         self._compiler = tracker.compiled.conditions
 
-    def candidates(self) -> Iterator[tuple[syntax.Rule, dict[str, str]]]:
+    def candidates(self) -> Iterator[tuple[resolved.Rule, dict[str, str]]]:
         """The rules, on or off, that could speak for the value, with what their variables need."""
         slots = self._tracker.layouts[self._track].slots
         for rule in self._tracker.program.tracks[self._track].rules:
@@ -65,25 +62,21 @@ class Misses:
             if rule.conclusion.effect not in ("support", "note") or value is None:
                 continue
             bindings: dict[str, str] = {}
-            if isinstance(slot, syntax.Variable):
+            if isinstance(slot, resolved.Variable):
                 bindings[slot.name] = self._slot.name
-            elif isinstance(slot, syntax.Text):
+            elif isinstance(slot, resolved.Text):
                 named = self._compiler.spelling.slot_among(slots, slot.text)
                 if not named or named.name != self._slot.name:
                     continue
-            if isinstance(value, syntax.Variable):
+            if isinstance(value, resolved.Variable):
                 if bindings.setdefault(value.name, self._value) == self._value:
                     yield rule, bindings
-            elif isinstance(value, syntax.Text) and self._slot.resolve(value.text) == self._value:
+            elif isinstance(value, resolved.Text) and self._slot.resolve(value.text) == self._value:
                 yield rule, bindings
 
     def nearest(self, since: int = 0) -> Miss | None:
         """The nearest miss of any rule that is on, from this turn on."""
-        scenes = [
-            (record, reading, self._scene(record, reading))
-            for record in self._records[since:]
-            for reading in record.readings
-        ]
+        scenes = [scene for record in self._records[since:] for scene in self._scenes(record)]
         misses = (
             miss
             for rule, bindings in self.candidates()
@@ -95,27 +88,21 @@ class Misses:
 
     def _tried(
         self,
-        rule: syntax.Rule,
-        clause: syntax.Clause,
+        rule: resolved.Rule,
+        clause: resolved.Clause,
         given: Mapping[str, str],
         scenes: Sequence[tuple[Record, trace.UserHeard, Scene]],
     ) -> Iterator[Miss]:
         """Runs the conditions in their planned order, passing over those that fail."""
-        bound = frozenset(given)
-        plan = self._compiler.planner.plan(clause.conditions, bound, bound)
-        later = [*(step.bound for step in plan.steps[1:]), plan.bound]
+        plan = self._compiler.planner.plan(clause.conditions, frozenset(given), inputs_of(clause))
         steps = [
-            (
-                step.condition,
-                self._compiler.join([step]),
-                self._needs(step.condition),
-                after - step.bound,
-            )
-            for step, after in zip(plan.steps, later, strict=True)
+            (step.condition, self._compiler.join([step]), inputs_of(step.condition), step.binds)
+            for step in plan.steps
         ]
         value = variables(rule.conclusion.value)
         for record, reading, scene in scenes:
-            rows: list[Row] = [(given, True)]
+            rows: list[Match] = [(given, True)]
+            scene.matches = 0
             held, failed, missing = [], [], set[str]()
             for condition, search, needs, binds in steps:
                 found = []
@@ -135,54 +122,48 @@ class Misses:
                     # The condition that would have named the value is the one to speak of.
                     held = []
                     failed.sort(key=lambda condition: not value & variables(condition))
-                shown = [show(_filled(condition, bindings)) for condition in held]
+                shown = [show_with(condition, bindings) for condition in held]
                 need = self._need(failed[0], bindings, scene)
                 yield Miss(rule, record, reading, shown, failed, need)
 
-    def _needs(self, condition: syntax.Condition) -> set[str]:
-        """Its variables, and the picks that it reads reports of."""
-        names = (node.text for node in condition.walk() if isinstance(node, syntax.Name))
-        reports = (report_of(name, self._tracker.program.scorers) for name in names)
-        return {*variables(condition), *(pick_of(report[0]) for report in reports if report)}
-
-    def _need(self, condition: syntax.Condition, bindings: Bindings, scene: Scene) -> str:
+    def _need(self, condition: resolved.Condition, bindings: Bindings, scene: Scene) -> str:
         """The condition, with what the names in its comparisons stood for."""
         known = {}
-        comparisons = (node for node in condition.walk() if isinstance(node, syntax.Compare))
-        for node in (inner for comparison in comparisons for inner in comparison.walk()):
-            if isinstance(node, syntax.Variable) and node.name in bindings:
+        sums = (n for n in condition.walk() if isinstance(n, resolved.Compare | resolved.Let))
+        for node in resolved.inside(sums):
+            if isinstance(node, resolved.Variable) and node.name in bindings:
                 known[f"${node.name}"] = spell(bindings[node.name])
-            elif isinstance(node, syntax.Name) and node.text in scene.numbers:
-                known[node.text] = figure(scene.numbers[node.text])
-            elif isinstance(node, syntax.Name):
-                scorer, _, report = node.text.rpartition(".")
-                if (pick := bindings.get(pick_of(scorer))) and report in pick.reports:
-                    known[node.text] = figure(pick.reports[report])
+            elif isinstance(node, resolved.NamedNumber):
+                known[node.key] = figure(scene.numbers[node.key])
+            elif isinstance(node, resolved.Report):
+                pick = bindings.get(pick_of(node.scorer))
+                if pick and node.name in pick.reports:
+                    known[f"{node.scorer}.{node.name}"] = figure(pick.reports[node.name])
         values = ", ".join(f"{name} was {text}" for name, text in known.items())
-        return show(_filled(condition, bindings)) + (f" ({values})" if values else "")
+        return show_with(condition, bindings) + (f" ({values})" if values else "")
 
-    def _scene(self, record: Record, reading: trace.UserHeard) -> Scene:
-        context = tuple(sorted(record.turn.context.items()))
-        standing = reading.score, reading.rank
-        view = record.system.acts, reading.acts, reading.phrases, context, standing
-        scene = scene_of(view, self._tracker.parameters)
-        scene.sources = Memo(partial(self._source, record))
-        return scene
+    def _scenes(self, record: Record) -> Iterator[tuple[Record, trace.UserHeard, Scene]]:
+        engine, parameters = self._tracker.engine, self._tracker.parameters
+        setting = engine.hearing.hear(record.before, record.turn).setting
+        suggestions = Memo(partial(self._suggestions, record))
+        sources = engine.sources(
+            self._track, record.before.beliefs, record.after.beliefs, suggestions
+        )
+        for heard in record.readings:
+            rank = ScoreAndRank(heard.score, heard.rank)
+            yield (
+                record,
+                heard,
+                Scene(parameters, setting, heard.acts, heard.phrases, rank, sources),
+            )
 
-    def _source(self, record: Record, source: str) -> Source:
-        tracker = self._tracker
-        name, _, verb = source.rpartition(" ")
-        if verb != "suggests":
-            belief = (record.before if verb == "had" else record.after).beliefs[name]
-            return Source(source, belief.layout.slots, belief.marginal)
-        if name not in record.suggestions:  # No rule got as far as asking.
-            given = record.turn.suggestions.get(name)
+    def _suggestions(self, record: Record, scorer: str) -> tuple[Suggestion, ...]:
+        if scorer not in record.suggestions:  # No rule got as far as asking.
+            given = record.turn.suggestions.get(scorer)
             if given is None:
-                given = tracker.scorers.ask(name, self._prepared[record.number])
-            record.suggestions[name] = given
-        slots = {n: slot for layout in tracker.layouts.values() for n, slot in layout.slots.items()}
-        slots |= {**tracker.ontology.slots, **tracker.layouts[self._track].slots}
-        return scorer_source(name, record.suggestions[name], slots)
+                given = self._tracker.scorers.ask(scorer, self._prepared[record.number])
+            record.suggestions[scorer] = given
+        return record.suggestions[scorer]
 
     @cached_property
     def _prepared(self) -> list[Turn]:
@@ -198,15 +179,3 @@ def names_value(act: Act, slot: Slot, value: str, ontology: Ontology) -> bool:
         elif (name == slot.name or name not in ontology.slots) and slot.resolve(text) == value:
             return True
     return False
-
-
-def _filled(node: Any, bindings: Bindings) -> Any:
-    """The node with each variable's value in its place, except where that would mislead."""
-    if isinstance(node, tuple):
-        return tuple(_filled(item, bindings) for item in node)
-    if isinstance(node, syntax.Variable) and node.name in bindings:
-        return syntax.Text(bindings[node.name])
-    if isinstance(node, syntax.Compare | syntax.ExactlyOne) or not isinstance(node, syntax.Node):
-        return node
-    fields = attrs.fields(type(node))
-    return attrs.evolve(node, **{f.name: _filled(getattr(node, f.name), bindings) for f in fields})

@@ -8,7 +8,7 @@ from rulekit.explain.ledger import ROUNDING, Ledger
 from rulekit.explain.misses import Miss, Misses, names_value
 from rulekit.explain.parts import Citation, Part, figure
 from rulekit.explain.replay import Record, held, replay
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model import trace
 from rulekit.model.act import Act, in_order, spell, spell_acts
 from rulekit.model.belief import Belief, rank
@@ -149,7 +149,7 @@ class _Inquiry:
         candidates = {rule.name for rule, _ in self.misses.candidates()}
         for name, node in self.tracker.program.switches.items():
             cited = self._cited(name)
-            what = f"{'rule' if isinstance(node, syntax.Rule) else 'rewrite'} {cited}"
+            what = f"{'rule' if isinstance(node, resolved.Rule) else 'rewrite'} {cited}"
             if name in self.tracker.disabled:
                 try:
                     better = self._better(settings.then(enable=[name]))
@@ -221,17 +221,20 @@ class _Inquiry:
         return [Reason("condition", message, miss.record.number, rule, details)]
 
     def _never_supported(self, explained: bool) -> Iterator[Reason]:
-        """The nearest miss. Where a switch has `explained` it, only one that came close."""
+        """The rule that came closest to firing.
+
+        If a disabled rule has already `explained` the miss, give one only if it nearly fired.
+        """
         miss = self.misses.nearest()
         yield from (near := self._near(miss))
         if near or explained:
             return
-        formula = isinstance(self.tracker.program.tracks[self.track].update, syntax.Formula)
+        formula = isinstance(self.tracker.program.tracks[self.track].update, resolved.Formula)
         if mention := self._mention():
             yield mention
         elif not formula and not any(self.misses.candidates()):
             yield Reason("no-rule", f"no rule of track {self.track} can support it")
-        elif not miss or isinstance(miss.rule.conclusion.value, syntax.Variable):
+        elif not miss or isinstance(miss.rule.conclusion.value, resolved.Variable):
             yield Reason("unheard", "no turn gave any evidence for it")
         if miss:
             rule = self._cited(miss.rule.name)

@@ -13,7 +13,7 @@ from rulekit.fitting.replay import Replay
 from rulekit.fitting.roles import Role
 from rulekit.fitting.sample import Progress, Sample
 from rulekit.fitting.tensors import TENSORS
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.scorers.torch_runs import one_thread
 from rulekit.tracker.tracker import Tracker
 
@@ -29,9 +29,9 @@ class Descent:
     def __init__(self, tracker: Tracker, sample: Sample, roles: Mapping[str, Role]) -> None:
         self._roles, self._dialogs = roles, len(sample.cases)
         formulas = {
-            name: CompiledFormula(track.update, tracker.program, TENSORS)
+            name: CompiledFormula(track.update, TENSORS)
             for name, track in tracker.program.tracks.items()
-            if isinstance(track.update, syntax.Formula)
+            if isinstance(track.update, resolved.Formula)
             and any(name in role.tracks for role in roles.values())
         }
         self.replays = {

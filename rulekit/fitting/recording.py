@@ -8,12 +8,12 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.engine.expressions import evidence_term
-from rulekit.engine.formulas import CompiledFormula, none_term
+from rulekit.engine.formulas import CompiledFormula
 from rulekit.fitting.answers import Answers, answers_of, questions_of
 from rulekit.fitting.sample import Case, Sample
-from rulekit.language import syntax
-from rulekit.language.program import TERMS, Program, Track
+from rulekit.language import resolved
+from rulekit.language.program import Program, Track
+from rulekit.language.resolved import evidence_term, none_term, numbers_in
 from rulekit.model import trace
 from rulekit.model.ontology import Slot
 from rulekit.tracker.tracker import Tracker
@@ -38,21 +38,20 @@ class Series(NamedTuple):
 
 def fixed_terms(formula: CompiledFormula) -> list[str]:
     """The terms that are recorded for a formula."""
-    names = {node.text for node in formula.node.walk() if isinstance(node, syntax.Name)}
-    plain = [term for term in TERMS if term in names and term not in OLD_TERMS]
+    plain = [term for term in numbers_in([formula.node], "term") if term not in OLD_TERMS]
     scorers = [term for name in formula.scorers for term in (name, none_term(name))]
     return [*plain, *map(evidence_term, formula.rules), *scorers]
 
 
 def _forgetting_nothing(track: Track) -> Track:
     """The track with a formula that reads the same terms, but keeps every value once heard."""
-    formula, one = track.update, syntax.Number("1")
-    assert isinstance(formula, syntax.Formula)
+    formula, one = track.update, resolved.Number("1")
+    assert isinstance(formula, resolved.Formula)
     idle = (
-        syntax.Where("the value", formula.value),
-        syntax.Where("the rest", formula.unknown or one),
+        resolved.Where("the value", formula.value),
+        resolved.Where("the rest", formula.unknown or one),
     )
-    update = syntax.Formula(one, formula.unknown and one, (*formula.wheres, *idle))
+    update = resolved.Formula(one, formula.unknown and one, (*formula.wheres, *idle))
     return attrs.evolve(track, update=update, prune=None)
 
 

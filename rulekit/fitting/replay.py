@@ -11,7 +11,7 @@ from torch import Tensor
 from rulekit.engine.formulas import CompiledFormula
 from rulekit.evaluation.scores import LEAST_PROBABILITY
 from rulekit.fitting.recording import Series, fixed_terms
-from rulekit.language import syntax
+from rulekit.language.resolved import numbers_in
 from rulekit.model.ontology import Slot
 
 
@@ -49,7 +49,7 @@ class Replay:
 
     def __init__(self, formula: CompiledFormula, slot: Slot, series: Sequence[Series]) -> None:
         self._formula, self._slot = formula, slot
-        self._reads = {node.text for node in formula.node.walk() if isinstance(node, syntax.Name)}
+        self._reads = numbers_in([formula.node], "term")
         # With the longest first, the series that go on are always the first rows.
         self.series = sorted(series, key=lambda one: -len(one.terms))
         counts = [[1] * len(one.values) + [one.unheard] for one in self.series]

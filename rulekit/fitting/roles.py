@@ -1,13 +1,11 @@
 """Finds how each parameter can be fitted, from the places where the rule file uses it."""
 
-from collections.abc import Iterable, Iterator
-
 import attrs
 
 from rulekit.evaluation.scored_items import SCORED_TRACKS
 from rulekit.fitting.scales import Scale
-from rulekit.language import syntax
-from rulekit.language.linker import reach
+from rulekit.language import resolved
+from rulekit.language.resolved import every, numbers_in
 from rulekit.tracker.tracker import Tracker
 
 
@@ -23,24 +21,30 @@ class Role:
 def roles_of(tracker: Tracker) -> dict[str, Role]:
     """The role of each parameter, in the file's order."""
     program = tracker.program
-    enabled = [node for name, node in program.switches.items() if name not in tracker.disabled]
-    in_rules = list(reach(enabled, program.defines))
-    read = {node.track for node in in_rules if isinstance(node, syntax.Believes)}
-    rough = set(_names(in_rules))
-    chances = [node.chance for node in in_rules if isinstance(node, syntax.Conclusion)]
+    enabled = program.enabled(tracker.disabled)
+    reads = resolved.Reads.union(switch.reads for switch in enabled)
+    read_tracks = {track for track, _ in reads.tracks}
+    rough = set(reads.parameters)
+    chances = [conclusion.chance for conclusion in every(resolved.Conclusion, enabled)]
     smooth: dict[str, set[str]] = {}
     for name, track in program.tracks.items():
-        chances.append(track.prune)
-        rough.update(_names(track.prune.walk() if track.prune else ()))
-        if isinstance(track.update, syntax.Cases):
-            chances += (case.chance for case in track.update.cases)
+        update = track.update
+        chances += [track.prune, *(case.chance for case in every(resolved.Case, [update]))]
+        rough.update(numbers_in([track.prune], "parameter"))
         # A formula's terms are recorded once, so they must not depend on what is being fitted.
-        if isinstance(track.update, syntax.Formula) and name in SCORED_TRACKS and name not in read:
-            smooth[name] = set(_names(track.update.walk()))
-            rough |= _compared(track.update)
+        is_final = name in SCORED_TRACKS and name not in read_tracks
+        calls = every(resolved.Call, [update])
+        if (
+            is_final
+            and isinstance(update, resolved.Formula)
+            and all(c.function.on_tensors for c in calls)
+        ):
+            smooth[name] = set(numbers_in([update], "parameter"))
+            for choice in every(resolved.Conditional, [update]):  # A test has no gradient.
+                rough.update(numbers_in(update.behind(choice.test), "parameter"))
         else:
-            rough.update(_names(track.update.walk()))
-    probabilities = set(_names(chances))
+            rough.update(numbers_in([update], "parameter"))
+    probabilities = {c.name for c in chances if isinstance(c, resolved.NamedNumber)}
     return {
         name: Role(
             Scale.of(parameter, name in probabilities),
@@ -48,19 +52,3 @@ def roles_of(tracker: Tracker) -> dict[str, Role]:
         )
         for name, parameter in program.parameters.items()
     }
-
-
-def _names(nodes: Iterable[syntax.Node | None]) -> Iterator[str]:
-    return (node.text for node in nodes if isinstance(node, syntax.Name))
-
-
-def _compared(formula: syntax.Formula) -> set[str]:
-    """The names that reach a comparison, which has no gradient."""
-    wheres = {where.name: where.expression for where in formula.wheres}
-    pending: list[syntax.Node] = [n for n in formula.walk() if isinstance(n, syntax.Compare)]
-    found: set[str] = set()
-    while pending:
-        new = set(_names(pending.pop().walk())) - found
-        found |= new
-        pending += (wheres[name] for name in new if name in wheres)
-    return found

@@ -5,8 +5,9 @@ from typing import Any, Final, Self
 
 import attrs
 
-from rulekit.engine.expressions import FLOATS, Operations
-from rulekit.language import syntax
+from rulekit.engine.expressions import FLOATS, Arithmetic
+from rulekit.language import resolved
+from rulekit.language.builtins import FUNCTIONS
 
 _DIGITS: Final = 3
 _INSIDE: Final = 0.02
@@ -23,7 +24,7 @@ class Scale:
     high: float | None = None
 
     @classmethod
-    def of(cls, parameter: syntax.Parameter, is_probability: bool = False) -> Self:
+    def of(cls, parameter: resolved.Parameter, is_probability: bool = False) -> Self:
         """The scale for a parameter's own bounds. A chance lies in 0 to 1 even if it has none."""
         low, high = (bound.value if bound else None for bound in (parameter.low, parameter.high))
         if not is_probability:
@@ -42,15 +43,19 @@ class Scale:
         share = _INSIDE if share <= 0 else 1 - _INSIDE if share >= 1 else share
         return math.log(share / (1 - share))
 
-    def value(self, coordinate: Any, operations: Operations = FLOATS) -> Any:
+    def value(self, coordinate: Any, arithmetic: Arithmetic = FLOATS) -> Any:
         """The value at a coordinate."""
+
+        def call(name: str, *operands: Any) -> Any:
+            return arithmetic.function(FUNCTIONS[name][0])(*operands)
+
         if self.low is None:
             return coordinate
-        least, most = operations["number"](-FARTHEST), operations["number"](FARTHEST)
-        coordinate = operations["min"](operations["max"](coordinate, least), most)
+        least, most = arithmetic.number(-FARTHEST), arithmetic.number(FARTHEST)
+        coordinate = call("min", call("max", coordinate, least), most)
         if self.high is None:
-            return self.low + operations["exp"](coordinate)
-        return self.low + (self.high - self.low) * operations["sigmoid"](coordinate)
+            return self.low + call("exp", coordinate)
+        return self.low + (self.high - self.low) * call("sigmoid", coordinate)
 
     def allows(self, value: float) -> bool:
         """Whether a value is within the bounds."""

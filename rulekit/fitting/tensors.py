@@ -1,12 +1,17 @@
 """The operations of formulas on tensors, with gradients that stay finite wherever results are."""
 
-import operator
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from rulekit.engine.expressions import Operations
+from rulekit.engine.expressions import Arithmetic
+from rulekit.language.builtins import Function
+
+_STEADY = ("+", "-", "min", "max")
+"""Their gradients are finite whatever the operands are."""
 
 
 def _steady(operation: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -33,37 +38,16 @@ def _sum(operands: tuple[Tensor, ...]) -> Tensor | int:
     return sum(operand.detach().sum() for operand in operands)
 
 
-def _power(base: Tensor, exponent: Tensor) -> Tensor:
-    # The root of 0 has no gradient, and rounding may leave a base just below 0.
-    return torch.where((base <= 0) & (base > -1e-9), 0.0, base) ** exponent
+def _function(row: Function) -> Callable[..., Any]:
+    assert row.on_tensors  # A formula that calls any other function is fitted by search.
+    compute = partial(row.on_tensors, torch)
+    return _steady(compute) if row.gives == "number" and row.name not in _STEADY else compute
 
 
-def _if(test: Tensor | bool, then: Tensor, otherwise: Tensor) -> Tensor:
+def _choose(test: Tensor | bool, then: Tensor, otherwise: Tensor) -> Tensor:
     if isinstance(test, bool):
         return then if test else otherwise
     return torch.where(test, then, otherwise)
 
 
-TENSORS: Operations = {
-    "number": lambda number: torch.tensor(number, dtype=torch.float64),
-    "+": operator.add,
-    "-": operator.sub,
-    "*": _steady(operator.mul),
-    "/": _steady(operator.truediv),
-    "^": _steady(_power),
-    "negate": operator.neg,
-    "min": torch.minimum,
-    "max": torch.maximum,
-    "log": _steady(torch.log),
-    "exp": _steady(torch.exp),
-    "sigmoid": _steady(torch.sigmoid),
-    "=": operator.eq,
-    "!=": lambda a, b: (a < b) | (a > b),
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "and": operator.and_,
-    "not": lambda test: not test if isinstance(test, bool) else ~test,
-    "if": _if,
-}
+TENSORS = Arithmetic(partial(torch.tensor, dtype=torch.float64), _function, _choose)

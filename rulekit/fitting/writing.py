@@ -4,18 +4,17 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from rulekit.diagnostics import Place
-from rulekit.language import syntax
-from rulekit.language.parser import parse
-from rulekit.language.program import Source
-from rulekit.language.tokens import plain_lines, tokenize
+from rulekit.language.program import Program
+from rulekit.language.tokens import plain_lines
 from rulekit.tracker.sources import is_path
 from rulekit.tracker.tracker import Tracker
 
-_Edit = tuple[int, int, str]
-"""The start and end of some text, and what takes its place."""
+_Edit = tuple[Place, str]
+"""Some text, and what takes its place."""
 
 
 def spell_number(value: float) -> str:
@@ -28,20 +27,18 @@ def fitted_text(tracker: Tracker, output: Path) -> str:
     program = tracker.program
     source = program.sources[0]
     text = plain_lines(source.text)
-    tokens = _Tokens(text)
-    edits = list(_moved_paths(source, text, tokens, output))
+    edits = list(_moved_paths(program, output))
     lines = [f"disable {name}" for name in sorted(tracker.disabled - program.disabled)]
     lines += [f"enable {name}" for name in sorted(program.disabled - tracker.disabled)]
     for name, value in tracker.parameters.items():
         written = program.parameters[name].value
         if value == written.value:
             continue
-        if written.place.file == source.name:
-            _, end = tokens.span(written.place, "NUMBER")
-            edits.append((tokens.span(written.place)[0], end, spell_number(value)))
+        if program.in_main_file(written):
+            edits.append((written.place, spell_number(value)))
         else:
             lines.append(f"set {name} = {spell_number(value)}")
-    for start, end, new in sorted(edits, reverse=True):
+    for start, end, new in sorted(((*_span(text, at), new) for at, new in edits), reverse=True):
         text = text[:start] + new + _realigned(text[end:], len(new) - (end - start))
     return text.rstrip("\n") + "\n\n" + "\n".join(lines) + "\n" if lines else text
 
@@ -53,33 +50,22 @@ def _realigned(rest: str, growth: int) -> str:
     return rest[: gap.start(1)] + " " * max(3, len(gap[1]) - growth) + rest[gap.end(1) :]
 
 
-class _Tokens:
-    def __init__(self, text: str) -> None:
-        self._tokens = tokenize(text)
-        self._numbers = {(t.line, t.column): number for number, t in enumerate(self._tokens)}
-
-    def span(self, place: Place, kind: str | None = None) -> tuple[int, int]:
-        """Where the first token of this kind lies, from a place on."""
-        later = self._tokens[self._numbers[place.line, place.column] :]
-        token = next(token for token in later if kind in (None, token.type))
-        assert token.start_pos is not None and token.end_pos is not None
-        return token.start_pos, token.end_pos
+def _span(text: str, place: Place) -> tuple[int, int]:
+    starts = [0, 0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    assert place.line and place.column and place.end_line and place.end_column
+    return starts[place.line] + place.column - 1, starts[place.end_line] + place.end_column - 1
 
 
-def _moved_paths(source: Source, text: str, tokens: _Tokens, output: Path) -> Iterator[_Edit]:
+def _moved_paths(program: Program, output: Path) -> Iterator[_Edit]:
     """Paths are relative to the rule file, so a copy in another folder needs others."""
-    folder = output.resolve().parent
-    if folder == source.folder.resolve():
-        return
-    for node in parse(text, source.name).walk():
-        match node:
-            case syntax.Use(target) | syntax.OntologyLine(target) if is_path(target):
-                span = tokens.span(node.place, "STRING")
-            case syntax.Option("model", syntax.Text(target) as value):
-                span = tokens.span(value.place)
-            case _:
-                continue
-        if not Path(target).is_absolute():
-            path = Path(os.path.relpath(source.folder.resolve() / target, folder)).as_posix()
-            path = path if path.startswith("../") else f"./{path}"
-            yield *span, json.dumps(path, ensure_ascii=False)
+    folder, home = output.resolve().parent, program.sources[0].folder.resolve()
+    options = (option for line in program.scorers.values() for option in line.options)
+    models = [(o.value.text, o.value.place) for o in options if o.name == "model"]
+    files = [(line.target, line.name_place) for line in program.files if is_path(line.target)]
+    for target, place in (*models, *files) if folder != home else ():
+        if place.file == program.sources[0].name and not Path(target).is_absolute():
+            path = Path(os.path.relpath(home / target, folder)).as_posix()
+            yield (
+                place,
+                json.dumps(path if path.startswith("../") else f"./{path}", ensure_ascii=False),
+            )

@@ -11,7 +11,9 @@ from rulekit.diagnostics import RulekitError, error
 from rulekit.model.act import Act
 from rulekit.model.belief import Belief, Distribution, Layout, Values, joined
 from rulekit.model.frozen import FrozenMap
-from rulekit.model.state import FORMAT, VERSION, Notice, State
+from rulekit.model.setting import Order
+from rulekit.model.state import FORMAT, VERSION, LastSupport, Notice, State
+from rulekit.model.typed_values import parse_now
 
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Value = Annotated[str, msgspec.Meta(min_length=1)]
@@ -55,10 +57,21 @@ class _Notice(msgspec.Struct, forbid_unknown_fields=True):
     message: str
 
 
+class _LastSupport(msgspec.Struct, forbid_unknown_fields=True):
+    track: str
+    slot: str
+    value: str
+    turns: Annotated[int, msgspec.Meta(ge=0)] | None
+    time: str | None
+
+
 class _State(_Header, forbid_unknown_fields=True):
     beliefs: dict[str, StoredBelief]
     system: Annotated[list[_Act], msgspec.Meta(max_length=limits.ACTS)]
     notices: list[_Notice]
+    now: str | None = None
+    order: Order = ()
+    supported: tuple[_LastSupport, ...] = ()
 
 
 def _bad(message: str, hint: str | None = None) -> RulekitError:
@@ -84,12 +97,17 @@ def read_state(text: str | bytes, layouts: Mapping[str, Layout]) -> State:
         raise _bad(f"this state is another tracker's: it lacks the track '{next(iter(layouts))}'")
     if extra := [name for name in stored.beliefs if name not in layouts]:
         raise _bad(f"this state is another tracker's: this one has no track '{extra[0]}'")
+    if stored.now is not None and parse_now(stored.now) is None:
+        raise _bad(f"this state's 'now' is {stored.now!r:.60}, which is no ISO date and time")
     beliefs = {name: Belief.start(layout) for name, layout in layouts.items()}
     beliefs |= {name: restore_belief(one, layouts[name]) for name, one in stored.beliefs.items()}
     return State(
         FrozenMap(beliefs),
         frozenset(Act(act.act, act.slots) for act in stored.system),
         tuple(Notice(notice.code, notice.message) for notice in stored.notices),
+        now=stored.now,
+        order=stored.order,
+        supported=tuple(LastSupport(*msgspec.structs.astuple(last)) for last in stored.supported),
     )
 
 

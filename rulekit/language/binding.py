@@ -1,152 +1,145 @@
 """Orders conditions so that each variable is bound before it is tested."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, assert_never
 
-import attrs
+from rulekit.language import resolved
+from rulekit.language.resolved import Names, every, pick_of, variables
 
-from rulekit.language import syntax
-
-Names = frozenset[str]
-
-
-def variables(*nodes: syntax.Node | None) -> Names:
-    """The names of all variables in these nodes."""
-    inside = (inner for node in nodes if node for inner in node.walk())
-    return frozenset(inner.name for inner in inside if isinstance(inner, syntax.Variable))
+_NONE: Names = frozenset()
 
 
-def pick_of(scorer: str) -> str:
-    """The hidden variable in which `S suggests` leaves its pick for `S.entropy` and the like."""
-    return f"{scorer} suggests"
-
-
-def report_of(name: str, scorers: Collection[str]) -> tuple[str, str] | None:
-    """The scorer and the report that a name such as `words.entropy` means, if it means one."""
-    scorer, _, report = name.rpartition(".")
-    return (scorer, report) if scorer in scorers else None
-
-
-@attrs.frozen
-class Step:
+class Step(NamedTuple):
     """A condition, in its turn."""
 
-    condition: syntax.Condition
+    condition: resolved.Condition
     bound: Names
     """The variables that have a value when it runs."""
-    outside: Names
-    """The variables that appear outside it, and so are local to no `not` inside it."""
+    binds: Names
+    """Those that it gives one."""
+    wanted: Names
+    """Those of them that something else reads."""
 
 
-@attrs.frozen
-class Plan:
+class Plan(NamedTuple):
     """An order for conditions that must all hold."""
 
     steps: tuple[Step, ...]
     bound: Names
     """The variables that have a value afterwards."""
-    stuck: tuple[syntax.Condition, ...]
+    stuck: tuple[resolved.Condition, ...]
     """The conditions that test a variable which nothing binds. A checked program has none."""
+    cost: float
+    """About how many rows it works through."""
+
+
+def is_given(term: resolved.Term | None, bound: Names) -> bool:
+    """Whether a term's text is known while these variables are bound."""
+    return isinstance(term, resolved.Text) or (
+        isinstance(term, resolved.Variable) and term.name in bound
+    )
+
+
+def inputs_of(*nodes: resolved.Node | None) -> Names:
+    """The variables in these nodes, and the picks whose reports they read."""
+    return variables(*nodes).union(pick_of(r.scorer) for r in every(resolved.Report, nodes))
 
 
 class Planner:
-    """Plans the conditions of one program, whose defines must not be recursive."""
+    """Plans the conditions of one program. Of the steps that can run, the cheapest comes next."""
 
-    def __init__(self, defines: Mapping[str, syntax.Define], scorers: Collection[str]) -> None:
+    def __init__(self, defines: Mapping[str, resolved.Define]) -> None:
         self._defines = defines
-        self._scorers = scorers
         self._define_plans: dict[tuple[str, Names], tuple[Plan, ...]] = {}
-        self._define_is_uncertain: dict[str, bool] = {}
+
+    def cost(self, step: Step) -> float:
+        """About how many rows a step makes of one. To the checker, any order will do."""
+        return 0
 
     def plan(
-        self,
-        conditions: Sequence[syntax.Condition],
-        bound: Names = frozenset(),
-        outside: Names = frozenset(),
+        self, conditions: Sequence[resolved.Condition], bound: Names = _NONE, outside: Names = _NONE
     ) -> Plan:
-        """Order the conditions: tests as soon as they can run, and tracks and scorers last.
-
-        `outside` has the variables of whatever surrounds them, such as the rule's conclusion.
-        """
-        own = [variables(condition) for condition in conditions]
-        around = [outside.union(bound, *own[:at], *own[at + 1 :]) for at in range(len(own))]
-        pending = sorted(range(len(own)), key=lambda at: self._cost(conditions[at]))
-        steps = []
+        """Order the conditions. `outside` has the variables that are read after them."""
+        named = [inputs_of(condition) for condition in conditions]
+        uses = Counter(name for names in named for name in names)
+        uses.update(pick_of(c.scorer) for c in conditions if isinstance(c, resolved.Suggests))
+        shared = outside.union(name for name, count in uses.items() if count > 1)
+        ready: dict[int, tuple[float, Step]] = {}
+        steps: list[Step] = []
+        pending, changed = dict(enumerate(conditions)), None
+        rows, cost = 1.0, 0.0
         while True:
-            for at in pending:
-                step = Step(conditions[at], bound, around[at])
-                if (binds := self._binds(step)) is not None:
-                    steps.append(step)
-                    bound |= binds
-                    pending.remove(at)
-                    break
-            else:
-                return Plan(tuple(steps), bound, tuple(conditions[at] for at in sorted(pending)))
+            for at, condition in pending.items():
+                if changed is not None and changed.isdisjoint(named[at]):
+                    continue
+                if (after := self._bound_by(condition, named[at], bound)) is not None:
+                    step = Step(condition, bound, after - bound, (after - bound) & shared)
+                    ready[at] = self.cost(step), step
+            if not ready:
+                return Plan(tuple(steps), bound, tuple(pending.values()), cost)
+            at = min(ready, key=lambda at: (ready[at][0], at))
+            growth, step = ready.pop(at)
+            rows *= growth or 1
+            cost = max(cost, rows if growth else 0)
+            steps.append(step._replace(bound=bound))
+            changed = steps[-1].binds
+            bound |= changed
+            del pending[at]
 
-    def define_plans(self, call: syntax.Holds, bound: Names) -> tuple[Plan, ...]:
+    def define_plans(self, call: resolved.DefineCall, bound: Names) -> tuple[Plan, ...]:
         """A plan for each clause of a define, given which arguments have a value."""
         define = self._defines[call.name]
-        given = frozenset(
-            parameter.name
-            for parameter, term in zip(define.parameters, call.arguments, strict=False)
-            if isinstance(term, syntax.Text)
-            or (isinstance(term, syntax.Variable) and term.name in bound)
-        )
+        pairs = zip(define.parameters, call.arguments, strict=False)
+        given = frozenset(parameter.name for parameter, term in pairs if is_given(term, bound))
         if (call.name, given) not in self._define_plans:
             parameters = variables(*define.parameters)
             plans = (self.plan(clause.conditions, given, parameters) for clause in define.clauses)
             self._define_plans[call.name, given] = tuple(plans)
         return self._define_plans[call.name, given]
 
-    def is_uncertain(self, nodes: Iterable[syntax.Node]) -> bool:
-        """Whether any of these reads a track or a scorer, itself or through a define."""
-        for inner in (inner for node in nodes for inner in node.walk()):
-            if isinstance(inner, syntax.Believes | syntax.Suggests):
-                return True
-            if isinstance(inner, syntax.Holds) and (define := self._defines.get(inner.name)):
-                if define.name not in self._define_is_uncertain:
-                    self._define_is_uncertain[define.name] = self.is_uncertain(define.clauses)
-                if self._define_is_uncertain[define.name]:
-                    return True
-        return False
-
-    def _cost(self, condition: syntax.Condition) -> tuple[bool, int]:
-        match condition:
-            case syntax.Says() | syntax.ContextHas():
-                breadth = 1
-            case syntax.Holds(name="allows"):
-                breadth = 4  # Unbound, it lists every value of a slot.
-            case syntax.Holds() | syntax.ExactlyOne() | syntax.Believes() | syntax.Suggests():
-                breadth = 2
-            case syntax.InList():
-                breadth = 3
-            case _:
-                breadth = 0
-        return breadth == 4 or self.is_uncertain([condition]), breadth
-
-    def _binds(self, step: Step) -> Names | None:
-        """The variables that have a value after this step, or `None` if it cannot run yet."""
-        condition, bound = step.condition, step.bound
-        named = variables(condition)
-        match condition:
-            case syntax.Compare():
-                return frozenset() if named | self._picks(condition) <= bound else None
-            case syntax.Not(conditions):
-                if not named & step.outside <= bound or self.plan(conditions, bound).stuck:
-                    return None
-                return frozenset()
-            case syntax.ExactlyOne(conditions, each):
-                # It counts apart from the other conditions, so it gets no value from them.
-                inner = self.plan(conditions, outside=step.outside)
-                return None if inner.stuck or not variables(*each) <= inner.bound else inner.bound
-            case syntax.Holds(name) if name in self._defines:
+    def _bound_by(self, node: resolved.Condition, named: Names, bound: Names) -> Names | None:
+        """The variables that a condition leaves with a value, or `None` if it cannot run yet."""
+        match node:
+            case resolved.Compare():
+                return _NONE if named <= bound else None
+            case resolved.Let(_, expression):
+                return named if inputs_of(expression) <= bound else None
+            case resolved.Not(_, needs):
+                return _NONE if needs <= bound else None
+            case resolved.ExactlyOne():
+                return counted_by(node)
+            case resolved.DefineCall(name):
                 parameters = variables(*self._defines[name].parameters)
-                plans = self.define_plans(condition, bound)
+                plans = self.define_plans(node, bound)
                 return named if all(not p.stuck and parameters <= p.bound for p in plans) else None
-            case syntax.Suggests(scorer):
+            case resolved.BuiltinCall(_, terms):
+                return (
+                    named if node.relation.runs_with([is_given(t, bound) for t in terms]) else None
+                )
+            case resolved.Suggests(scorer):
                 return named | {pick_of(scorer)}
-        return named
+            case (
+                resolved.Says()
+                | resolved.SaysSomething()
+                | resolved.Mentions()
+                | resolved.ContextHas()
+                | resolved.Believes()
+                | resolved.Fits()
+                | resolved.InList()
+                | resolved.FactLookup()
+                | resolved.Supported()
+                | resolved.CurrentIs()
+                | resolved.CurrentOpposed()
+            ):
+                return named
+            case _:
+                assert_never(node)
 
-    def _picks(self, node: syntax.Node) -> Names:
-        names = (inner.text for inner in node.walk() if isinstance(inner, syntax.Name))
-        reports = (report_of(name, self._scorers) for name in names)
-        return frozenset(pick_of(report[0]) for report in reports if report)
+
+def counted_by(node: resolved.ExactlyOne) -> Names:
+    """The variables that `exactly one` counts and binds: all but those that a `not` has alone."""
+    inner = (c for c in node.conditions if not isinstance(c, resolved.Not))
+    return _NONE.union(
+        *(counted_by(c) if isinstance(c, resolved.ExactlyOne) else variables(c) for c in inner)
+    )

@@ -3,19 +3,29 @@
 import json
 from typing import Any, Literal
 
+import attrs
 from lark import Token, Tree
 
 from rulekit import limits
 from rulekit.diagnostics import Place
 from rulekit.language import syntax as s
 from rulekit.language.findings import Findings
-from rulekit.language.tokens import RESERVED
+from rulekit.language.tokens import RESERVED, place_of
 
 _NESTS = frozenset(
     ("negation", "exactly_one", "conditional", "operation", "negate", "call", "group")
 )
 _PHRASES = frozenset(
-    ("name", "speaker", "tense", "comparator", "function", "relation", "any_dialog", "own_slots")
+    (
+        "name",
+        "speaker",
+        "tense",
+        "comparator",
+        "per_hypothesis",
+        "relation",
+        "any_dialog",
+        "own_slots",
+    )
 ) | {"over_kind", "of_kind", "rival_policy", "contradiction_policy", "modifiers", "each_factor"}
 """Rules that stand for their words."""
 _TUPLES = frozenset(("clauses", "literals", "acts", "wordings", "guesses"))
@@ -41,6 +51,8 @@ _NODES: dict[str, tuple[type[s.Node], tuple[str, ...]]] = {
     "context_has": (s.ContextHas, ()),
     "believes": (s.Believes, ()),
     "suggests": (s.Suggests, ()),
+    "fits": (s.Fits, ()),
+    "let": (s.Let, ()),
     "in_list": (s.InList, ()),
     "supported": (s.Supported, ()),
     "current_is": (s.CurrentIs, ()),
@@ -62,11 +74,10 @@ _FIELDS: dict[str, tuple[type[s.Node], int]] = {
     "holds": (s.Holds, 1),
     "extend": (s.Extend, 1),
     "cases": (s.Cases, 0),
-    "call": (s.Operation, 1),
 }
 """Rules whose first parts, so many of them, are a node's fields, and the rest its last field."""
 
-_Line = tuple[Literal["system", "context", "words"], tuple[Any, ...], Place]
+_Line = tuple[Literal["system", "context", "facts", "words"], tuple[Any, ...], Place]
 
 
 class TooDeepError(Exception):
@@ -92,16 +103,24 @@ class Builder:
         rule = tree.data
         if rule in _PHRASES:
             return " ".join(map(str, tree.children))
-        place = Place(self._file, tree.meta.line, tree.meta.column)
+        place = place_of(tree.meta, self._file)
         depth += rule in _NESTS
         if depth > limits.NESTING:
             raise TooDeepError(place)
         parts: list[Any] = [
             self.build(c, depth) if isinstance(c, Tree) else c for c in tree.children
         ]
-        node: Any
         if rule == "negate" and getattr(tree.children[0], "data", None) == "number":
             return s.Number(f"-{parts[0].text}", place=place)
+        built = self._node(rule, place, parts)
+        naming = "string" if rule in ("use", "ontology") else "name"
+        names = [c for c in tree.children if isinstance(c, Tree) and c.data == naming]
+        if names and isinstance(built, s.Node) and rule not in ("bare", "literal"):
+            return attrs.evolve(built, name_place=place_of(names[0].meta, self._file))
+        return built
+
+    def _node(self, rule: str, place: Place, parts: list[Any]) -> Any:
+        node: Any
         if rule in _TUPLES:
             return tuple(parts)
         if rule in _NODES:
@@ -125,6 +144,9 @@ class Builder:
     def _toggle(self, place: Place, verb: Token, name: str) -> s.Toggle:
         return s.Toggle(name, verb == "enable", place=place)
 
+    def _act_line(self, place: Place, name: s.Text, *arguments: s.Text) -> s.ActLine:
+        return s.ActLine(name.text, arguments, place=place, name_place=name.place)
+
     def _define(self, place: Place, name: str, *parts: Any) -> s.Define:
         return s.Define(name, parts[:-1], parts[-1], place=place)
 
@@ -137,6 +159,10 @@ class Builder:
     def _forget(self, place: Place, slot: s.Term, chance: s.Expression | None) -> s.Conclusion:
         named = None if slot == s.Text("everything") else slot
         return s.Conclusion("forget", named, None, chance, place=place)
+
+    def _rule_out(self, place: Place, within: str | None, chance: Any) -> s.Conclusion:
+        effect: Any = f"rule out {within}" if within else "rule out"
+        return s.Conclusion(effect, chance=chance, place=place)
 
     def _rewrite(self, place: Place, modifiers: str | None, *parts: Any) -> s.Rewrite:
         name, speaker, act, clauses, then, otherwise = parts
@@ -196,7 +222,10 @@ class Builder:
         return s.Operation(operator.value, (left, right), place=place)
 
     def _negate(self, place: Place, operand: s.Expression) -> s.Expression:
-        return s.Operation("negate", (operand,), place=place)
+        return s.Operation("-", (operand,), place=place)
+
+    def _call(self, place: Place, name: Token, *operands: s.Expression) -> s.Operation:
+        return s.Operation(name.value, operands, place=place, name_place=place_of(name, self._file))
 
     def _group(self, _: Place, inside: s.Expression) -> s.Expression:
         return inside
@@ -204,7 +233,9 @@ class Builder:
     def _bare(self, place: Place, name: str) -> s.Name | s.Unknown:
         if name in RESERVED:
             hint = f'write "{name}" for the value'
-            self._findings.error("reserved-word", f"'{name}' is a reserved word", place, hint)
+            self._findings.error(
+                "reserved-word", f"'{name}' is a reserved word", place, hint, f'"{name}"'
+            )
         return s.Unknown(place=place) if name == "unknown" else s.Name(name, place=place)
 
     # Tests and turns
@@ -215,7 +246,7 @@ class Builder:
 
     def _property(self, place: Place, title: str, *parts: Any) -> s.Property:
         test = self._test(place, title, *parts)
-        draws = _only(s.AnyValue | s.AnyItem | s.AnyScore, parts)
+        draws = _only(s.Draw, parts)
         where = sum(_only(tuple, parts), ())
         any_dialog = bool(_only(str, parts))
         return s.Property(title, test.settings, draws, where, any_dialog, test.steps, place=place)
@@ -250,6 +281,9 @@ class Builder:
     def _context_line(self, place: Place, *pairs: s.Argument) -> _Line:
         return "context", pairs, place
 
+    def _facts_line(self, place: Place, *rows: s.Fact) -> _Line:
+        return "facts", rows, place
+
     def _words_line(self, place: Place, wordings: tuple[s.Wording, ...]) -> _Line:
         return "words", wordings, place
 
@@ -261,7 +295,7 @@ class Builder:
     # Acts and terms
 
     def _act(self, place: Place, name: s.Text, *arguments: s.Argument) -> s.ActPattern:
-        return s.ActPattern(name.text, arguments, place=place)
+        return s.ActPattern(name.text, arguments, place=place, name_place=name.place)
 
     def _value(self, place: Place, term: s.Term) -> s.Term:
         return s.Unknown(place=place) if term == s.Text("unknown") else term

@@ -1,11 +1,10 @@
 """Collects the diagnostics of one run over rule text."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal
 
 from rulekit import limits
-from rulekit.diagnostics import Diagnostic, Place, RulekitError, did_you_mean
+from rulekit.diagnostics import Diagnostic, Fix, Place, RulekitError, closest, did_you_mean
 from rulekit.language.tokens import plain_lines
 
 
@@ -37,16 +36,16 @@ class Findings:
         return self._errors >= limits.DIAGNOSTICS
 
     def error(
-        self, code: str, message: str, place: Place, hint: str | None = None, word: str = ""
+        self, code: str, message: str, place: Place, hint: str | None = None, fix: str | None = None
     ) -> None:
-        """Report an error. It points at `word`, if that stands on the line after the place."""
-        self.report("error", code, message, place, hint, word)
+        """Report an error. `fix` is the text that should stand at `place`, if that is plain."""
+        self.report("error", code, message, place, hint, fix)
 
     def warning(
-        self, code: str, message: str, place: Place, hint: str | None = None, word: str = ""
+        self, code: str, message: str, place: Place, hint: str | None = None, fix: str | None = None
     ) -> None:
         """Report something that is allowed, but is probably not meant."""
-        self.report("warning", code, message, place, hint, word)
+        self.report("warning", code, message, place, hint, fix)
 
     def unknown(
         self,
@@ -59,9 +58,10 @@ class Findings:
     ) -> None:
         """Report a name that nothing declares. `hint` serves where no known name is close."""
         if name not in self.skipped and not self.file_missing and not self.full:
-            close = did_you_mean(name, known)
-            best = close if close and (close.endswith("?") or not hint) else hint
-            self.error(code, f"there is no {what} '{name}'", place, best, name)
+            known = list(known)
+            meant = closest(name, known)
+            best = did_you_mean(name, known) if meant or not hint else hint
+            self.error(code, f"there is no {what} '{name}'", place, best, meant)
 
     def report(
         self,
@@ -70,23 +70,20 @@ class Findings:
         message: str,
         place: Place,
         hint: str | None = None,
-        word: str = "",
+        fix: str | None = None,
     ) -> None:
         """Report an error or a warning."""
-        if self.full or (code, place, message) in self._found:
-            return
-        line, pointed = self._line(place), place
-        if word and line and place.column:
-            whole = re.compile(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])")
-            if match := whole.search(line, place.column - 1):
-                pointed = Place(place.file, place.line, match.start() + 1)
-        self._found[code, place, message] = Diagnostic(code, message, pointed, hint, severity, line)
-        self._errors += severity == "error"
+        if not self.full and (code, place, message) not in self._found:
+            edit = None if fix is None else Fix(place, fix)
+            found = Diagnostic(code, message, place, hint, severity, self._line(place), edit)
+            self._found[code, place, message] = found
+            self._errors += severity == "error"
 
     def include(self, problem: RulekitError) -> None:
         """Report an error that was raised."""
         for found in problem.diagnostics:
-            self.error(found.code, found.message, found.place, found.hint)
+            fix = found.fix.text if found.fix else None
+            self.error(found.code, found.message, found.place, found.hint, fix)
 
     def diagnostics(self) -> list[Diagnostic]:
         """All of them, in the order of the text."""

@@ -13,8 +13,7 @@ from rulekit.language.tokens import NAME_WORDS, plain_lines
 
 WIDTH = 100
 
-_OPERANDS = ("NAME", "NUMBER", "STRING", "VARIABLE")
-_CALLED = ("min", "max", "log", "exp", "sigmoid", "evidence")
+_OPERANDS = ("NAME", "NUMBER", "STRING", "VARIABLE", "FUNCTION")
 _CONTINUES = ("+", "-", "*", "/", "and", "then", "else", "with", "at")
 """The author's own line break stays before these, and after a comma."""
 _BLOCKS = (
@@ -158,7 +157,7 @@ class _Page:
             return False
         if previous == "-" and not self._ends_operand(at - 2):
             return False
-        return token != "(" or not (self._ends_operand(at - 1) or previous in _CALLED)
+        return token != "(" or not (self._ends_operand(at - 1) or previous == "evidence")
 
     def _breaks(self, at: int) -> bool:
         """Whether the author's line break stays, where the style asks for none."""

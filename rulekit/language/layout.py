@@ -2,16 +2,18 @@
 
 import attrs
 
-from rulekit.language.program import Track
+from rulekit.language.nodes import ListName
+from rulekit.language.program import TrackOutline
+from rulekit.language.scopes import HIDDEN
 from rulekit.model.belief import Layout
 from rulekit.model.frozen import FrozenMap
-from rulekit.model.ontology import LISTS, Ontology, Slot
+from rulekit.model.ontology import Ontology, Slot
 
 
-def needs_ontology(track: Track) -> bool:
+def needs_ontology(track: TrackOutline) -> bool:
     """Whether the track takes any of its slots or members from the ontology."""
-    if track.own_slots or track.kind in ("as one of", "as any of"):
-        return any(not item.quoted and item.text in LISTS for item in track.over)
+    if track.own_slots or track.has_members:
+        return any(isinstance(item, ListName) for item in track.over)
     return True
 
 
@@ -22,15 +24,15 @@ def _own_slot(name: str, ontology: Ontology) -> Slot:
     return Slot(name, open=True, synonyms=spellings)
 
 
-def layout_of(track: Track, ontology: Ontology) -> Layout:
+def layout_of(track: TrackOutline, ontology: Ontology) -> Layout:
     """The track's layout. A slot that the ontology lacks is left out."""
     names: list[str] = []
     for item in track.over:
-        listed = not item.quoted and item.text in LISTS
-        names += ontology.named_list(item.text) if listed else [item.text]
+        names += ontology.named_list(item.name) if isinstance(item, ListName) else [item.text]
 
-    if track.kind in ("as one of", "as any of"):
-        slots = [Slot(track.name, names, many=track.kind == "as any of", dontcare=False)]
+    if track.has_members:
+        name = track.name.removeprefix(HIDDEN)
+        slots = [Slot(name, names, many=track.kind == "as any of", dontcare=False)]
     elif track.own_slots:
         slots = [_own_slot(name, ontology) for name in names]
     else:

@@ -1,7 +1,6 @@
 """Joins a rule file and the files that it uses into one program."""
 
-import graphlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -11,7 +10,9 @@ from rulekit.diagnostics import Place, RulekitError
 from rulekit.language import syntax
 from rulekit.language.findings import Findings
 from rulekit.language.parser import parse_leniently
-from rulekit.language.program import Program, Source, Track
+from rulekit.language.program import Outline, Source, TrackOutline
+from rulekit.language.scopes import kept_apart
+from rulekit.model.ontology import LISTS
 
 Finder = Callable[[str, Source], Source]
 """Gives the file that a `use` in another file names, or raises `RulekitError`."""
@@ -19,46 +20,70 @@ Finder = Callable[[str, Source], Source]
 _Switch = syntax.Rule | syntax.Rewrite
 _Named = TypeVar("_Named", syntax.Parameter, syntax.Define, syntax.ScorerLine, syntax.Track)
 
-
-def link(main: Source, find: Finder, findings: Findings) -> Program | None:
-    """The program, not yet checked, or `None` if the main file could not be parsed at all."""
-    linker = _Linker(find, findings)
-    tree = linker.include(main, ())
-    return linker.program(tree) if tree else None
-
-
-def reach(
-    nodes: Iterable[syntax.Node], defines: Mapping[str, syntax.Define]
-) -> Iterator[syntax.Node]:
-    """All inside these nodes and, once each, inside the defines that they lead to."""
-    pending, seen = list(nodes)[::-1], set()
-    while pending:
-        for node in pending.pop().walk():
-            yield node
-            if isinstance(node, syntax.Holds) and node.name in defines and node.name not in seen:
-                seen.add(node.name)
-                pending.append(defines[node.name])
+_DEFAULT_UPDATE = syntax.Cases(
+    (
+        syntax.Case((syntax.Supported(syntax.Variable("new")),), "become", syntax.Variable("new")),
+        syntax.Case((syntax.CurrentOpposed(),), "forget"),
+        syntax.Case((), "keep"),
+    )
+)
 
 
-class _Linker:
-    def __init__(self, find: Finder, findings: Findings) -> None:
+@attrs.frozen(kw_only=True)
+class LinkedTrack(TrackOutline):
+    """A track with all its extensions, as written."""
+
+    rules: tuple[syntax.Rule, ...]
+    update: syntax.Cases | syntax.Formula = _DEFAULT_UPDATE
+    prune: syntax.Expression | None = None
+
+
+@attrs.frozen(kw_only=True)
+class LinkedProgram(Outline):
+    """A tracker as written, with every `use`, `extend`, `replace` and `set` applied."""
+
+    defines: Mapping[str, syntax.Define]
+    rewrites: tuple[syntax.Rewrite, ...]
+    tracks: Mapping[str, LinkedTrack]
+    properties: tuple[syntax.Property, ...]
+
+    @property
+    def behaviour(self) -> list[syntax.Node]:
+        """All that runs on a turn."""
+        rules = {rule.name: rule for track in self.tracks.values() for rule in track.rules}
+        updates = (node for t in self.tracks.values() for node in (t.update, t.prune) if node)
+        return [*self.defines.values(), *self.rewrites, *rules.values(), *updates]
+
+
+class Linker:
+    """Reads a file and those that it uses at once, and links them when the ontology is known."""
+
+    def __init__(self, main: Source, find: Finder, findings: Findings) -> None:
         self._find = find
         self._findings = findings
         self._sources: dict[object, Source] = {}
         self._rescale = False
-        self._ontology: syntax.OntologyLine | None = None
+        self._statements: list[tuple[syntax.Statement, Source]] = []
+        self.ontology: syntax.OntologyLine | None = None
         self._parameters: dict[str, syntax.Parameter] = {}
         self._defines: dict[str, syntax.Define] = {}
         self._scorers: dict[str, syntax.ScorerLine] = {}
         self._tracks: dict[str, syntax.Track] = {}
         self._facts: list[syntax.Fact] = []
+        self._acts: list[syntax.ActLine] = []
         self._extends: list[syntax.Extend] = []
         self._settings: list[syntax.Set | syntax.Toggle] = []
         self._switches: dict[str, _Switch] = {}
         self._homes: dict[str, str | None] = {}
         self._enabled: dict[str, bool] = {}
+        self._tree = self._include(main, ())
 
-    def include(self, source: Source, above: tuple[Source, ...]) -> syntax.RuleFile | None:
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """The main file first."""
+        return tuple(self._sources.values())
+
+    def _include(self, source: Source, above: tuple[Source, ...]) -> syntax.RuleFile | None:
         self._sources[_identity(source)] = source
         tree = parse_leniently(source.text, source.name, self._findings)
         if tree is None:
@@ -67,15 +92,15 @@ class _Linker:
         for statement in tree.statements:
             if isinstance(statement, syntax.Use):
                 self._use(statement, (*above, source))
-            else:
-                self._declare(statement)
+            elif not (above and isinstance(statement, syntax.Test | syntax.Property)):
+                self._statements.append((statement, source))
         # A file's own word on these stands, wherever its `use` lines are.
         for line in self._once(tree.statements, syntax.Scores, "rescale or keep scores"):
             self._rescale = line.rescale
         for line in self._once(tree.statements, syntax.OntologyLine, "ontology"):
             # A bundled file names an ontology for its own tests, not for those who use it.
             if not (above and source.bundled):
-                self._ontology = line
+                self.ontology = line
         return tree
 
     def _use(self, use: syntax.Use, chain: tuple[Source, ...]) -> None:
@@ -98,7 +123,7 @@ class _Linker:
             message = f"files use each other more than {limits.USE_DEPTH} deep"
             self._findings.error("limit", message, use.place, "use them side by side from one file")
         elif _identity(source) not in self._sources:
-            self.include(source, chain)
+            self._include(source, chain)
 
     def _declare(self, statement: syntax.Statement) -> None:
         match statement:
@@ -110,6 +135,8 @@ class _Linker:
                 self._add(self._scorers, statement, "rename one")
             case syntax.Fact():
                 self._facts.append(statement)
+            case syntax.ActLine():
+                self._acts.append(statement)
             case syntax.Set():
                 self._settings.append(statement)
             case syntax.Toggle(name, enabled):
@@ -126,11 +153,11 @@ class _Linker:
 
     def _add(self, table: dict[str, _Named], node: _Named, hint: str) -> None:
         if (first := table.setdefault(node.name, node)) is not node:
-            self._duplicate(node.name, node.place, first.place, hint)
+            self._duplicate(node.name, node.name_place, first.place, hint)
 
     def _duplicate(self, name: str, place: Place, first: Place, hint: str) -> None:
         message = f"'{name}' is declared already, at {first}"
-        self._findings.error("duplicate-name", message, place, hint, name)
+        self._findings.error("duplicate-name", message, place, hint)
 
     def _once(self, nodes: Iterable[syntax.Node], kind: Any, what: str) -> list[Any]:
         found = [node for node in nodes if isinstance(node, kind)]
@@ -156,53 +183,64 @@ class _Linker:
                 known = (n for n, other in self._switches.items() if _kind(other) == kind)
                 hint = "drop 'replace', or put the 'use' that brings it above this line"
                 what = f"earlier {kind}"
-                self._findings.unknown("unknown-rule", what, name, known, switch.place, hint)
+                self._findings.unknown("unknown-rule", what, name, known, switch.name_place, hint)
             self._switches[name], self._homes[name] = switch, home
             self._enabled.setdefault(name, not switch.optional)
         elif not switch.replaces:
             hint = f"rename it, or write: replace {_kind(old)} {name}:"
-            self._duplicate(name, switch.place, old.place, hint)
+            self._duplicate(name, switch.name_place, old.place, hint)
         elif _kind(old) != kind or home not in (None, self._homes[name], *self._findings.skipped):
             track = self._homes[name]
             where = f"of track '{track}'" if track else "outside any track"
             message = f"'{name}' is a {_kind(old)} {where}, and must be replaced by one"
             hint = f"disable {name}, and give this {kind} another name"
-            self._findings.error("bad-replacement", message, switch.place, hint, name)
+            self._findings.error("bad-replacement", message, switch.name_place, hint)
         else:
             self._switches[name] = switch
             self._enabled[name] = not switch.optional
 
-    def program(self, tree: syntax.RuleFile) -> Program:
+    def link(self, given: Mapping[str, int | None]) -> LinkedProgram | None:
+        """The program, or `None` if the main file could not be parsed at all.
+
+        `given` has the relations of the ontology, each with its number of columns if it has a row.
+        """
+        if (tree := self._tree) is None:
+            return None
+        for statement in kept_apart(self._statements, given):
+            self._declare(statement)
         self._apply_settings()
         for extend in self._extends:
             if extend.track not in self._tracks:
                 self._findings.unknown(
-                    "unknown-track", "track", extend.track, self._tracks, extend.place
+                    "unknown-track", "track", extend.track, self._tracks, extend.name_place
                 )
         for name, rule in self._switches.items():
             if isinstance(rule, syntax.Rewrite) or self._homes[name] or self._findings.skipped:
                 continue
-            if rule.conclusion.slot is not None or rule.afterwards:
+            if not _forgets_everything(rule):
                 message = "only a plain rule that forgets everything may stand outside a track"
                 hint = "move it above its track's 'end', or into: extend TRACK … end"
                 self._findings.error("rule-outside-track", message, rule.place, hint)
         tracks = {name: self._track(track) for name, track in self._tracks.items()}
-        return Program(
+        return LinkedProgram(
             name=tree.name,
             title=tree.title,
             rescale=self._rescale,
             parameters=self._parameters,
             facts=tuple(self._facts),
+            acts=tuple(self._acts),
             defines=self._defines,
             scorers=self._scorers,
             rewrites=tuple(s for s in self._switches.values() if isinstance(s, syntax.Rewrite)),
             tracks=tracks,
-            run_order=self._run_order(tracks),
             disabled=frozenset(name for name, enabled in self._enabled.items() if not enabled),
-            ontology=self._ontology,
+            ontology=self.ontology,
             tests=tuple(s for s in tree.statements if isinstance(s, syntax.Test)),
             properties=tuple(s for s in tree.statements if isinstance(s, syntax.Property)),
-            sources=tuple(self._sources.values()),
+            files=tuple(
+                s for s in tree.statements if isinstance(s, syntax.Use | syntax.OntologyLine)
+            ),
+            sources=self.sources,
         )
 
     def _apply_settings(self) -> None:
@@ -211,14 +249,20 @@ class _Linker:
             if isinstance(line, syntax.Toggle):
                 if line.name not in self._switches:
                     unknown(
-                        "unknown-rule", "rule or rewrite", line.name, self._switches, line.place
+                        "unknown-rule",
+                        "rule or rewrite",
+                        line.name,
+                        self._switches,
+                        line.name_place,
                     )
             elif parameter := self._parameters.get(line.name):
                 self._parameters[line.name] = attrs.evolve(parameter, value=line.value)
             else:
-                unknown("unknown-parameter", "parameter", line.name, self._parameters, line.place)
+                unknown(
+                    "unknown-parameter", "parameter", line.name, self._parameters, line.name_place
+                )
 
-    def _track(self, track: syntax.Track) -> Track:
+    def _track(self, track: syntax.Track) -> LinkedTrack:
         extensions = (e.items for e in self._extends if e.track == track.name)
         fields: dict[str, Any] = {}
         for item in (item for items in (track.items, *extensions) for item in items):
@@ -235,38 +279,32 @@ class _Linker:
             rule
             for name, rule in self._switches.items()
             if isinstance(rule, syntax.Rule)
-            and self._homes[name] in (track.name, track.name if rule.conclusion.slot else None)
+            and self._homes[name] in (track.name, None if _forgets_everything(rule) else track.name)
         )
-        return Track(
+        over = tuple(
+            item
+            if item.quoted or item.text not in LISTS
+            else syntax.ListName(item.text, place=item.place)
+            for item in track.over
+        )
+        return LinkedTrack(
             name=track.name,
             kind=track.kind,
-            over=track.over,
+            over=over,
             own_slots=track.own_slots,
             rules=rules,
             place=track.place,
+            name_place=track.name_place,
             **fields,
         )
 
-    def _run_order(self, tracks: Mapping[str, Track]) -> tuple[str, ...]:
-        reads = {
-            name: {
-                node.track: node
-                for node in reach(track.rules, self._defines)
-                if isinstance(node, syntax.Believes)
-                and node.tense == "has"
-                and node.track in tracks
-                and node.track != name
-            }
-            for name, track in tracks.items()
-        }
-        try:
-            return tuple(graphlib.TopologicalSorter(reads).static_order())
-        except graphlib.CycleError as problem:
-            cycle = problem.args[1][::-1]
-            message = f"these tracks wait for each other's 'has': {' → '.join(cycle)}"
-            hint = "let one of them read 'had', the belief before the turn"
-            self._findings.error("track-cycle", message, reads[cycle[0]][cycle[1]].place, hint)
-            return tuple(tracks)
+
+def _forgets_everything(rule: syntax.Rule) -> bool:
+    return (rule.conclusion.effect, rule.conclusion.slot, rule.afterwards) == (
+        "forget",
+        None,
+        False,
+    )
 
 
 def _kind(switch: _Switch) -> str:

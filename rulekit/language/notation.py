@@ -9,7 +9,7 @@ from rulekit.diagnostics import RulekitError, error
 from rulekit.language import syntax
 from rulekit.language.findings import Findings
 from rulekit.language.parser import parse_part
-from rulekit.model.act import Act, spell, spell_acts
+from rulekit.model.act import Act, ActSet, spell, spell_acts, spell_in_order
 from rulekit.model.frozen import EMPTY
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
 
@@ -68,6 +68,7 @@ def turn_of(script: syntax.TurnScript, variables: Variables = EMPTY) -> Turn:
         words=_utterances(script.words, variables),
         context=_context(script.context, variables),
         suggestions=suggestions,
+        facts=_facts(script.facts, variables),
     )
 
 
@@ -76,10 +77,15 @@ def spell_turn(turn: Turn) -> str:
 
     The notation has no place for the system's words or for a suggestion's attention.
     """
-    lines = [f"system: {spell_acts(turn.system)}"] if turn.system else []
+    lines = [f"system: {spell_in_order(turn.system)}"] if turn.system else []
     if turn.context:
         pairs = (f"{spell(key)} = {spell(value)}" for key, value in turn.context.items())
         lines.append(f"context: {', '.join(pairs)}")
+    if turn.facts:
+        rows = (
+            f"{n}({', '.join(map(spell, r))})" for n, rs in turn.facts.items() for r in rs or [()]
+        )
+        lines.append(f"facts: {', '.join(rows)}")
     for scorer, picks in turn.suggestions.items():
         lines += [f"pretend {scorer} suggests {pick}" for pick in _spell_picks(picks)]
     words = _spell_choices((json.dumps(u.text, ensure_ascii=False), u.score) for u in turn.words)
@@ -158,12 +164,20 @@ def _context(pairs: Iterable[syntax.Argument], variables: Variables) -> dict[str
     return context
 
 
+def _facts(rows: Iterable[syntax.Fact], variables: Variables) -> dict[str, list[list[str]]]:
+    facts: dict[str, list[list[str]]] = {}
+    for fact in rows:
+        row = [_text(term, variables) for term in fact.arguments]
+        facts.setdefault(fact.name, []).extend([row] if row else [])
+    return facts
+
+
 def _acts(patterns: Iterable[syntax.ActPattern], variables: Variables) -> frozenset[Act]:
     def argument(written: syntax.Argument) -> tuple[str, str | None]:
         value = None if written.value is None else _text(written.value, variables)
         return _text(written.slot, variables), value
 
-    return frozenset(Act(act.name, map(argument, act.arguments)) for act in patterns)
+    return ActSet([Act(act.name, list(map(argument, act.arguments))) for act in patterns])
 
 
 def _hypotheses(guesses: tuple[syntax.Guess, ...], variables: Variables) -> tuple[Hypothesis, ...]:

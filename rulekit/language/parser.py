@@ -3,6 +3,7 @@
 from typing import Any
 
 from lark import Token, Tree, UnexpectedToken
+from lark.parsers.lalr_analysis import Shift
 
 from rulekit import limits
 from rulekit.diagnostics import Place
@@ -11,7 +12,7 @@ from rulekit.language.builder import Builder, TooDeepError
 from rulekit.language.findings import Findings
 from rulekit.language.grammar import tables
 from rulekit.language.slips import diagnose
-from rulekit.language.tokens import keywords, place_of, plain_lines, tokenize
+from rulekit.language.tokens import NAME_WORDS, RESERVED, keywords, place_of, plain_lines, tokenize
 
 VERSION = 1
 
@@ -19,8 +20,9 @@ _SKIPPED = "skipped"
 _OPENERS = frozenset(
     ("use", "ontology", "rescale", "parameter", "set", "enable", "disable", "scorer", "fact")
 ) | {"define", "rewrite", "rule", "optional", "afterwards", "track", "extend", "on", "update"}
-_OPENERS |= {"prune", "test", "property", "pretend", "expect", "end"}
-_TURN_LINES = ("system", "context", "words", "user")
+_OPENERS |= {"prune", "test", "property", "pretend", "expect", "end", "act"}
+_TURN_LINES = ("system", "context", "facts", "words", "user")
+_OPERATORS = frozenset(("=", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "^"))
 _STAND_INS = {
     "language": f"language {VERSION} tracker {_SKIPPED}",
     "track": f"extend {_SKIPPED}",
@@ -102,6 +104,7 @@ class _Run:
         while at < len(self._tokens) and not self._findings.full:
             token = self._tokens[at]
             try:
+                self._classify(at)
                 tree = self._feed(token)
             except UnexpectedToken:
                 # A parser that has finished a whole turn lists nothing, not even the end.
@@ -110,7 +113,7 @@ class _Run:
                 # An error right after a repair only shows that the repair was wrong.
                 if at > quiet_until:
                     place = place_of(slip.token, self._file)
-                    self._findings.error(slip.code, slip.message, place, slip.hint)
+                    self._findings.error(slip.code, slip.message, place, slip.hint, slip.fix)
                 if not self._recovers or (token.type == "$END" and not slip.repair):
                     return None
                 if slip.repair is not None and self._repair(at, slip.repair):
@@ -125,6 +128,47 @@ class _Run:
                 self._open(token, at)
             at += 1
         return None
+
+    def _classify(self, at: int) -> None:
+        """Settle whether a word is a keyword, a name or a function where it stands."""
+        token, choices = self._tokens[at], self._parser.choices()
+        if token.type in keywords() and "NAME" in choices:
+            yields = token not in RESERVED and token not in NAME_WORDS
+            if token.type not in choices or (
+                yields and self._takes("NAME", self._tokens[at + 1].type)
+            ):
+                token.type = "NAME"
+        is_call = token.type == "NAME" and "FUNCTION" in choices and self._tokens[at + 1] == "("
+        # Where a condition may begin, `f(a)` is a relation, unless an operator follows.
+        if is_call and ("SUPPORTED" not in choices or self._after_call(at) in _OPERATORS):
+            token.type = "FUNCTION"
+
+    def _takes(self, *kinds: str) -> bool:
+        """Whether the parser would take tokens of these types next. It stays as it is."""
+        table, stack = self._state.parse_conf.states, list(self._state.state_stack)
+        for kind in kinds:
+            while kind in table[stack[-1]]:
+                action, target = table[stack[-1]][kind]
+                if action is Shift:
+                    stack.append(target)
+                    break
+                del stack[len(stack) - len(target.expansion) :]
+                stack.append(table[stack[-1]][target.origin.name][1])
+            else:
+                return False
+        return True
+
+    def _after_call(self, at: int) -> str:
+        """The first token past this name, its arguments and any further closing parentheses."""
+        depth = 0
+        for ahead in range(at + 1, len(self._tokens)):
+            token = self._tokens[ahead]
+            if depth <= 0 and ahead > at + 1 and token != ")":
+                return token
+            if depth > limits.NESTING:
+                break
+            depth += (token == "(") - (token == ")")
+        return ""
 
     def _feed(self, token: Token) -> Tree[Token] | None:
         if token.type in keywords() and token.type not in self._parser.choices():

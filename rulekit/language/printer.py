@@ -1,22 +1,44 @@
-"""Prints any syntax node as text that parses back to it."""
+"""Prints any node as text that parses back to it."""
 
 import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import attrs
 
 from rulekit.language import syntax as s
+from rulekit.language.resolved import Lowered
 from rulekit.language.tokens import keywords, tokenize
 
 _SUM, _PRODUCT, _NEGATION, _POWER, _ATOM = range(1, 6)
-_STRENGTH = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "negate": _NEGATION, "^": _POWER}
+_STRENGTH = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 
 
 def show(node: s.Node) -> str:
     """The node as source text, with no comments. A block takes several lines."""
+    if isinstance(node, Lowered) and node.written:
+        node = node.written
     for printer in (_term, _expression, _condition, _rule_part, _track_part, _test_part):
         if (text := printer(node)) is not None:
             return text
     return _statement(node)
+
+
+def show_with(node: s.Node, texts: Mapping[str, Any]) -> str:
+    """As `show`, with each variable's text in its place, except where that would mislead."""
+
+    def filled(part: Any) -> Any:
+        if isinstance(part, tuple):
+            return tuple(map(filled, part))
+        if isinstance(part, s.Variable) and part.name in texts:
+            return s.Text(texts[part.name])
+        if isinstance(part, s.Compare | s.Let | s.ExactlyOne) or not isinstance(part, s.Node):
+            return part
+        fields = {field: filled(value) for field, value in part.parts().items()}
+        return attrs.evolve(part, **fields)
+
+    return show(filled(node.written if isinstance(node, Lowered) else node))
 
 
 def _quote(text: str) -> str:
@@ -77,6 +99,8 @@ def _operand(node: s.Expression, least: int) -> str:
             return _quote(text)
         case s.Conditional():
             strength = 0
+        case s.Operation("-", (_,)):
+            strength = _NEGATION
         case s.Operation(operator):
             strength = _STRENGTH.get(operator, _ATOM)
         case s.Number(text) if text.startswith("-"):
@@ -92,9 +116,9 @@ def _expression(node: s.Node) -> str | None:
             return text
         case s.EvidenceOf(rule):
             return f"evidence({rule})"
-        case s.Operation("negate", (s.Number(text),)):
+        case s.Operation("-", (s.Number(text),)):
             return f"-({text})"
-        case s.Operation("negate", (operand,)):
+        case s.Operation("-", (operand,)):
             return f"-{_operand(operand, _NEGATION)}"
         case s.Operation("^", (left, right)):
             return f"{_operand(left, _ATOM)} ^ {_operand(right, _NEGATION)}"
@@ -123,6 +147,10 @@ def _condition(node: s.Node) -> str | None:
             return f"{track} {tense} {_slot(slot)} = {show(value)}"
         case s.Suggests(scorer, slot, value):
             return f"{scorer} suggests {_slot(slot)} = {show(value)}"
+        case s.Fits(track, table):
+            return f"{track} fits {show(table)}"
+        case s.Let(variable, expression):
+            return f"let {show(variable)} = {_operand(expression, _SUM)}"
         case s.Holds(name, arguments):
             return f"{name}({_list(arguments)})"
         case s.InList(item, name):
@@ -159,6 +187,8 @@ def _rule_part(node: s.Node) -> str | None:
     match node:
         case s.Clause(conditions):
             return f"when {_list(conditions, ' and ')}"
+        case s.Conclusion(effect, _, _, chance) if effect.startswith("rule out"):
+            return effect + _after("with chance", chance)
         case s.Conclusion(effect, slot, value, chance):
             target = "everything" if slot is None else _slot(slot)
             if effect == "forget" and slot == s.Text("everything"):
@@ -212,6 +242,8 @@ def _track_part(node: s.Node) -> str | None:
 def _turn(turn: s.TurnScript) -> str:
     lines = [f"system: {_list(turn.system)}"] if turn.system else []
     lines += [f"context: {_list(turn.context)}"] if turn.context else []
+    rows = [f"{fact.name}({_list(fact.arguments)})" for fact in turn.facts]
+    lines += [f"facts: {', '.join(rows)}"] if rows else []
     lines += map(show, turn.pretends)
     lines += [f"words: {_list(turn.words, ' or ')}"] if turn.words and turn.user else []
     return "\n".join([*lines, f"user: {_list(turn.user or turn.words, ' or ') or 'nothing'}"])
@@ -251,6 +283,8 @@ def _statement(node: s.Node) -> str:
     match node:
         case s.Fact(name, arguments):
             return f"fact {name}({_list(arguments)})"
+        case s.ActLine(name, arguments):
+            return f"act {_word(name)}({', '.join(map(_slot, arguments))})"
         case s.Parameter(name, value, low, high):
             bounds = _after("between" if high else "above", low) + _after("and", high)
             return f"parameter {name} = {value.text}{bounds}"

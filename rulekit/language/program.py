@@ -1,51 +1,14 @@
-"""A checked tracker: its files linked into one, with every `use`, `extend` and `set` applied."""
+"""A resolved tracker: its files linked into one, and every name in them looked up."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 import attrs
 
 from rulekit.diagnostics import Place
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model.belief import Kind
-
-TERMS = (
-    "old",
-    "old-unknown",
-    "support",
-    "opposition",
-    "rival-old",
-    "rival-support",
-    "best-old",
-    "best-support",
-)
-"""The names that a formula has of its own."""
-
-DEFAULT_UPDATE = syntax.Cases(
-    (
-        syntax.Case((syntax.Supported(syntax.Variable("new")),), "become", syntax.Variable("new")),
-        syntax.Case((syntax.CurrentOpposed(),), "forget"),
-        syntax.Case((), "keep"),
-    )
-)
-
-
-@attrs.frozen(kw_only=True)
-class Track:
-    """A track with all its extensions."""
-
-    name: str
-    kind: Kind
-    over: tuple[syntax.Text, ...]
-    own_slots: bool = False
-    rules: tuple[syntax.Rule, ...] = ()
-    """Whether on or off, and with those that stand outside any track."""
-    rivals: syntax.RivalPolicy = "split evenly"
-    contradiction: syntax.ContradictionPolicy = "split evenly"
-    update: syntax.Cases | syntax.Formula = DEFAULT_UPDATE
-    prune: syntax.Expression | None = None
-    factored: bool = False
-    place: Place = attrs.field(eq=False)
 
 
 @attrs.frozen(kw_only=True)
@@ -66,39 +29,105 @@ class Source:
 
 
 @attrs.frozen(kw_only=True)
-class Program:
-    """What the engine compiles."""
+class TrackOutline:
+    """A track with all its extensions, less its rules, its update and its threshold."""
+
+    name: str
+    kind: Kind
+    over: tuple[resolved.Text | resolved.ListName, ...]
+    """Slots or, after `one of` and `any of`, members."""
+    own_slots: bool = False
+    rivals: resolved.RivalPolicy = "split evenly"
+    contradiction: resolved.ContradictionPolicy = "split evenly"
+    factored: bool = False
+    place: Place = attrs.field(eq=False)
+    name_place: Place = attrs.field(eq=False)
+
+    @property
+    def has_members(self) -> bool:
+        """Whether it has one slot, named like the track, that takes only what `over` lists."""
+        return self.kind in ("as one of", "as any of")
+
+
+@attrs.frozen(kw_only=True)
+class Outline:
+    """The parts of a tracker that hold no condition and no expression."""
 
     name: str
     title: str
     rescale: bool
-    parameters: Mapping[str, syntax.Parameter]
+    parameters: Mapping[str, resolved.Parameter]
     """Each with the value of its last `set`."""
-    facts: tuple[syntax.Fact, ...]
-    defines: Mapping[str, syntax.Define]
-    scorers: Mapping[str, syntax.ScorerLine]
-    rewrites: tuple[syntax.Rewrite, ...]
+    facts: tuple[resolved.Fact, ...]
+    acts: tuple[resolved.ActLine, ...]
+    scorers: Mapping[str, resolved.ScorerLine]
+    disabled: frozenset[str]
+    """The rules and rewrites that are off unless the user enables them."""
+    ontology: resolved.OntologyLine | None
+    tests: tuple[resolved.Test, ...]
+    """The main file's alone."""
+    files: tuple[resolved.Use | resolved.OntologyLine, ...]
+    """The main file's lines that name another file."""
+    sources: tuple[Source, ...]
+    """The main file first."""
+
+    def source_of(self, place: Place) -> Source:
+        """The file that a node of this program stands in."""
+        return next((s for s in self.sources if s.name == place.file), self.sources[0])
+
+    def in_main_file(self, node: resolved.Node) -> bool:
+        """Whether a node stands in the file that was loaded, and not in one that it uses."""
+        return node.place.file == self.sources[0].name
+
+
+@attrs.frozen(kw_only=True)
+class Track(TrackOutline):
+    """A whole track."""
+
+    rules: tuple[resolved.Rule, ...]
+    """Whether on or off, and with those that stand outside any track."""
+    update: resolved.Cases | resolved.Formula
+    prune: resolved.Expression | None
+
+
+@attrs.frozen(kw_only=True)
+class Program(Outline):
+    """What the engine compiles, and what explanations, fitting and `verify` look at."""
+
+    defines: Mapping[str, resolved.Define]
+    rewrites: tuple[resolved.Rewrite, ...]
     """In file order. A replacement stands where the replaced one stood."""
     tracks: Mapping[str, Track]
     """In file order."""
     run_order: tuple[str, ...]
     """The tracks, each after those whose `has` it reads."""
-    disabled: frozenset[str]
-    """The rules and rewrites that are off unless the user enables them."""
-    ontology: syntax.OntologyLine | None
-    tests: tuple[syntax.Test, ...]
-    properties: tuple[syntax.Property, ...]
-    """Like `tests`, the main file's alone."""
-    sources: tuple[Source, ...]
-    """The main file first."""
+    properties: tuple[resolved.Property, ...]
+    """The main file's alone."""
 
-    @property
-    def switches(self) -> dict[str, syntax.Rule | syntax.Rewrite]:
+    @cached_property
+    def switches(self) -> dict[str, resolved.Rule | resolved.Rewrite]:
         """All that can be enabled or disabled, by name."""
-        switches: list[syntax.Rule | syntax.Rewrite] = [*self.rewrites]
+        switches: list[resolved.Rule | resolved.Rewrite] = [*self.rewrites]
         switches += (rule for track in self.tracks.values() for rule in track.rules)
         return {switch.name: switch for switch in switches}
 
-    def source_of(self, place: Place) -> Source:
-        """The file that a node of this program stands in."""
-        return next((s for s in self.sources if s.name == place.file), self.sources[0])
+    @property
+    def matchers(self) -> list[resolved.Define | resolved.Rewrite | resolved.Rule]:
+        """All that has a `when`."""
+        return [*self.defines.values(), *self.switches.values()]
+
+    @property
+    def behaviour(self) -> list[resolved.Node]:
+        """All that runs on a turn."""
+        updates = (node for t in self.tracks.values() for node in (t.update, t.prune) if node)
+        return [*self.matchers, *updates]
+
+    @property
+    def scripts(self) -> list[resolved.Test | resolved.Property]:
+        """The tests and the properties."""
+        return [*self.tests, *self.properties]
+
+    def enabled(self, disabled: Iterable[str]) -> list[resolved.Rule | resolved.Rewrite]:
+        """The rules and rewrites that are not among these."""
+        off = set(disabled)
+        return [switch for name, switch in self.switches.items() if name not in off]

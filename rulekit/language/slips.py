@@ -14,7 +14,7 @@ _OPERATORS |= dict.fromkeys("−–—", "-")
 _OTHER_WORDS = {"said": "says", "have": "has", "else": "otherwise", "if": "when", "when": "if"}
 _TOP_LEVEL = frozenset(
     ("use", "ontology", "rescale", "keep", "parameter", "set", "enable", "disable", "scorer")
-) | {"fact", "define", "rewrite", "rule", "track", "extend", "test", "property", ""}
+) | {"fact", "act", "define", "rewrite", "rule", "track", "extend", "test", "property", ""}
 _TRACK_ONLY = ("on", "update", "prune")
 _KINDS = {
     "NAME": "a name",
@@ -33,6 +33,8 @@ class Slip(NamedTuple):
     hint: str | None
     token: Token
     repair: str | None = None
+    fix: str | None = None
+    """What the author should write in place of `token`, where that is plain."""
 
 
 def diagnose(tokens: Sequence[Token], at: int, accepted: Collection[str]) -> Slip:
@@ -44,10 +46,10 @@ def diagnose(tokens: Sequence[Token], at: int, accepted: Collection[str]) -> Sli
     if "end" in words and token in _TOP_LEVEL:
         hint = "close each track, extend, test and property with 'end'"
         message = f"an 'end' is missing before {_describe(token)}"
-        return Slip("missing-end", message, hint, token, f"end {token}")
+        return Slip("missing-end", message, hint, token, f"end {token}", f"end\n\n{token}")
     if token.type == "NAME" and (meant := _closest(token, words, tokens[at + 1])):
         message = f"'{token}' is not a keyword here"
-        return Slip("misspelt-keyword", message, f"did you mean '{meant}'?", token, meant)
+        return Slip("misspelt-keyword", message, f"did you mean '{meant}'?", token, meant, meant)
     if slip := _in_context(tokens, at, words, accepted):
         return slip
     expected = _expectation(words, accepted)
@@ -61,16 +63,18 @@ def _describe(token: Token) -> str:
 def _foreign(token: Token) -> Slip:
     if meant := _OPERATORS.get(token):
         message = f"the language has no '{token}'"
-        return Slip("wrong-operator", message, f"write '{meant}'", token, meant)
+        return Slip("wrong-operator", message, f"write '{meant}'", token, meant, meant)
     if token.startswith("//"):
-        return Slip("syntax", "'//' starts no comment", "write '#'", token, "")
+        return Slip("syntax", "'//' starts no comment", "write '#'", token, "", f"#{token[2:]}")
     if token == '"':
         return Slip("bad-string", "this quote is not closed on its line", 'add a "', token)
     if token[0] in "“”„«‘’'\"":
         inside = token[1:-1]
         repair = f'"{inside}"' if len(token) > 1 and not {*inside} & {*'"\\'} else None
         hint = f"write {repair}" if repair else None
-        return Slip("wrong-quotes", "text takes straight double quotes", hint, token, repair)
+        return Slip(
+            "wrong-quotes", "text takes straight double quotes", hint, token, repair, repair
+        )
     character = foreign_character(token) or token[0]
     name = unicodedata.name(character, "").lower() or f"U+{ord(character):04X}"
     shown = f"'{character}' ({name})" if character.isprintable() else name
@@ -107,7 +111,7 @@ def _in_context(
         return Slip("missing-header", f"expected the file's header, but found {found}", hint, token)
     if is_word and "VARIABLE" in accepted and not words & {"least", "-"}:
         message = f"expected a variable, but found {found}"
-        return Slip("missing-dollar", message, f"write '${token}'", token, f"${token}")
+        return Slip("missing-dollar", message, f"write '${token}'", token, f"${token}", f"${token}")
     if token in ("says", "mentions") and previous.type == "NAME":
         return slip(f"'{previous}' is no speaker", "write 'user' or 'system'", previous)
     if previous == "or" and words == {"when"}:
@@ -139,7 +143,7 @@ def _in_context(
         return slip("a rule has one conclusion", "write a second rule with the same 'when'")
     if token == "and" and "at" in words:
         return slip("'and' does not join the acts of a turn", "write a comma", repair=",")
-    if previous == "if" and previous.type == "NAME":
+    if previous == "if" and previous.type != "IF":
         message = "an 'if' inside an expression takes parentheses"
         return slip(message, "write (if … then … else …)", previous)
     if token in _TRACK_ONLY and "$END" in accepted:
@@ -158,7 +162,7 @@ def _expectation(words: set[str], accepted: Collection[str]) -> str:
     if "NAME" in accepted:
         if "not" in words:
             return "a condition"
-        if "sigmoid" in words:
+        if "evidence" in words:
             return "a number, a name or an expression"
         words = words - NAME_WORDS - {"-"}
     elif "VARIABLE" in accepted or "NUMBER" in accepted:

@@ -4,14 +4,16 @@ import functools
 import unicodedata
 
 from lark import Token
+from lark.tree import Meta
 
 from rulekit.diagnostics import Place
 from rulekit.language.grammar import tables
 
-RESERVED = frozenset(
-    ("if", "not", "supported", "context", "evidence", "min", "max", "log", "exp", "sigmoid")
-)
-"""These begin a condition or an expression, so nothing that could begin one may be named so."""
+RESERVED = frozenset(("if", "not", "supported", "context", "evidence"))
+"""These begin a condition or an expression, so nothing that could begin one may be named so.
+
+No word may join them: files that use it as a name would break.
+"""
 
 NAME_WORDS = frozenset(
     ("user", "system", "exactly", "current", "something", "nothing", "own", "score")
@@ -55,6 +57,6 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def place_of(token: Token, file: str | None) -> Place:
-    """Where the token begins."""
-    return Place(file, token.line, token.column)
+def place_of(part: Token | Meta, file: str | None) -> Place:
+    """Where a token, or a part of the parser's tree, begins and ends."""
+    return Place(file, part.line, part.column, end_line=part.end_line, end_column=part.end_column)

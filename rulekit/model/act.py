@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import attrs
 
@@ -26,8 +27,14 @@ def _argument_order(argument: Argument) -> tuple[str, bool, str]:
     return slot, value is not None, value or ""
 
 
+class _SortedArguments(tuple[Argument, ...]):
+    """Those of an act that gives one slot several values, with the order in which they came."""
+
+    given: tuple[Argument, ...]
+
+
 def _arguments(given: Mapping[str, str | None] | Iterable[Argument]) -> tuple[Argument, ...]:
-    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    pairs = list(given.items() if isinstance(given, Mapping) else getattr(given, "given", given))
     for pair in pairs:
         match pair:
             case (str(), str() | None):
@@ -38,7 +45,12 @@ def _arguments(given: Mapping[str, str | None] | Iterable[Argument]) -> tuple[Ar
                     f"an act's argument is a slot and a value, both text, not {pair!r}",
                     hint='write Act("inform", {"people": "4"}) or Act("request", {"phone": None})',
                 )
-    return tuple(sorted({(slot, value) for slot, value in pairs}, key=_argument_order))
+    distinct = dict.fromkeys([(slot, value) for slot, value in pairs])
+    arguments = tuple(sorted(distinct, key=_argument_order))
+    if len(arguments) > 1 and isinstance(given, Sequence) and len(dict(arguments)) < len(arguments):
+        arguments = _SortedArguments(arguments)
+        arguments.given = tuple(distinct)
+    return arguments
 
 
 @attrs.frozen(cache_hash=True)
@@ -49,11 +61,39 @@ class Act:
     arguments: tuple[Argument, ...] = attrs.field(default=(), converter=_arguments)
 
     def __str__(self) -> str:
-        arguments = (
-            spell(slot) if value is None else f"{spell(slot)} = {spell(value)}"
-            for slot, value in self.arguments
-        )
-        return f"{spell(self.name)}({', '.join(arguments)})"
+        return _spelled(self.name, self.arguments)
+
+
+def _spelled(name: str, arguments: Iterable[Argument]) -> str:
+    pairs = (
+        spell(s) if value is None else f"{spell(s)} = {spell(value)}" for s, value in arguments
+    )
+    return f"{spell(name)}({', '.join(pairs)})"
+
+
+class ActSet(frozenset[Act]):
+    """A set of acts that also knows the order in which they came, for "the second one"."""
+
+    __slots__ = ("given",)
+    given: tuple[Act, ...]
+
+    def __new__(cls, acts: Iterable[Act]) -> Self:
+        given = tuple(dict.fromkeys(acts))
+        made = super().__new__(cls, given)
+        made.given = given
+        return made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ActSet, (self.given,)
+
+    def __repr__(self) -> str:
+        return repr(frozenset(self))
+
+
+def as_given(acts: frozenset[Act]) -> list[tuple[str, tuple[Argument, ...]]]:
+    """The name and the arguments of each act: as they came where that is known, or else sorted."""
+    listed = acts.given if isinstance(acts, ActSet) else in_order(acts)
+    return [(act.name, getattr(act.arguments, "given", act.arguments)) for act in listed]
 
 
 def in_order(acts: Iterable[Act]) -> list[Act]:
@@ -64,3 +104,8 @@ def in_order(acts: Iterable[Act]) -> list[Act]:
 def spell_acts(acts: Iterable[Act]) -> str:
     """A set of acts as the turn notation writes it."""
     return ", ".join(map(str, in_order(acts))) or "nothing"
+
+
+def spell_in_order(acts: frozenset[Act]) -> str:
+    """As `spell_acts`, in the order in which they came."""
+    return ", ".join(_spelled(*act) for act in as_given(acts)) or "nothing"

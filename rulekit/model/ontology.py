@@ -124,6 +124,12 @@ class Ontology:
         return freeze({**self.facts, **{name: table.rows for name, table in self.tables.items()}})
 
     @cached_property
+    def widths(self) -> Mapping[str, int | None]:
+        """How many columns each fact and each table has, where that can be told."""
+        facts = {name: len(rows[0]) if rows else None for name, rows in self.facts.items()}
+        return freeze(facts | {name: len(table.columns) for name, table in self.tables.items()})
+
+    @cached_property
     def needs_now(self) -> bool:
         """Whether a date, a time or an expiry gives the context's `now` a meaning."""
         slots = self.slots.values()

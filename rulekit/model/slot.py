@@ -217,6 +217,11 @@ class Slot:
         meant = {self._spellings[full] for full in near if lacks_only_accents(key, full)}
         return meant.pop() if len(meant) == 1 else ()
 
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether letter case tells its values apart: it is `exact`, or lists both `m` and `M`."""
+        return self.exact or len(set(map(fold, self.values))) < len(self.values)
+
     def listed_value(self, text: str) -> str | None:
         """The one listed value that a text spells, or of which it is a synonym."""
         meanings = self._listed_meanings(text)
@@ -302,6 +307,11 @@ class Slot:
         """The spelling of a text that starts a code or phone number, if it is still too short."""
         problem = None if self._listed_meanings(text) else self.typed_spelling(text)
         return problem.piece if isinstance(problem, TooShort) else None
+
+    def dictated(self, value: str) -> str:
+        """A value's characters as its owner would give them: a phone's without its own country."""
+        is_phone = self.type == "phone" and value.startswith("+")
+        return typed_spellings.national_digits(value, self.region) if is_phone else value
 
     def lists(self, value: str) -> bool:
         """Whether `listed` gives this very value."""

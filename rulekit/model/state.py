@@ -10,6 +10,7 @@ import attrs
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.act import Act, in_order
 from rulekit.model.belief import Belief, Goal, Query
+from rulekit.model.setting import Order
 
 FORMAT = "rulekit-state"
 VERSION = 2
@@ -30,6 +31,19 @@ class Notice:
 
 
 @attrs.frozen
+class LastSupport:
+    """When a track's rules last supported a value that it holds, in the unit of its `expires`."""
+
+    track: str
+    slot: str
+    value: str
+    turns: int | None = None
+    """How many turns ago."""
+    time: str | None = None
+    """The context's `now` in that turn."""
+
+
+@attrs.frozen
 class State:
     """All that a tracker remembers between turns. It never changes.
 
@@ -39,11 +53,17 @@ class State:
         beliefs: The belief of each track, by the track's name.
         system: The system's last acts, after rewriting.
         notices: What the last turn set aside.
+        now: The dialog's last `now`, where the ontology has a use for it.
+        order: That of the system's acts, where they were a list of options.
+        supported: When each value of a slot that expires was last supported.
     """
 
     beliefs: Mapping[str, Belief]
     system: frozenset[Act] = frozenset()
     notices: tuple[Notice, ...] = ()
+    now: str | None = attrs.field(default=None, kw_only=True)
+    order: Order = attrs.field(default=(), kw_only=True, repr=False)
+    supported: tuple[LastSupport, ...] = attrs.field(default=(), kw_only=True, repr=False)
 
     def belief(self, track: str = "goal") -> Belief:
         """One track's belief.
@@ -135,15 +155,21 @@ class State:
         Returns:
             What `to_json` writes, as lists and dicts.
         """
+        since_2 = {
+            "now": self.now,
+            "order": [list(map(list, arguments)) for arguments in self.order],
+            "supported": [attrs.asdict(last) for last in self.supported],
+        }
         return {
             "format": FORMAT,
-            "version": self.version,
+            "version": 2 if any(since_2.values()) else self.version,
             "beliefs": {name: belief.as_data() for name, belief in self.beliefs.items()},
             "system": [
                 {"act": act.name, "slots": list(map(list, act.arguments))}
                 for act in in_order(self.system)
             ],
             "notices": [attrs.asdict(notice) for notice in self.notices],
+            **{key: value for key, value in since_2.items() if value},
         }
 
     def to_json(self) -> str:

@@ -8,7 +8,9 @@ import attrs
 from rulekit.model.act import Act
 from rulekit.model.turn import Suggestion
 
-Effect = Literal["support", "oppose", "forget", "note"]
+Effect = Literal[
+    "support", "oppose", "forget", "note", "rule out", "rule out within the hypothesis"
+]
 
 
 @attrs.frozen

@@ -5,17 +5,39 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from rulekit.diagnostics import error
-from rulekit.model.act import Act
+from rulekit.model.act import Act, ActSet
 from rulekit.model.frozen import EMPTY, freeze
 
 
 def _act_set(acts: Iterable[Act]) -> frozenset[Act]:
-    if type(acts) is frozenset:
+    if isinstance(acts, frozenset):
         return acts
     if isinstance(acts, str | Act):
         hint = "write [Act(…)], or read the notation with rulekit.parse_turn(text)"
         raise error("bad-turn", f"acts come as a list of Acts, not as {acts!r}", hint=hint)
     return frozenset(acts)
+
+
+def _system_acts(acts: Iterable[Act]) -> frozenset[Act]:
+    return _act_set(acts) if isinstance(acts, set | frozenset | str | Act) else ActSet(acts)
+
+
+def _facts(
+    given: Mapping[str, Iterable[str | Iterable[str]]],
+) -> Mapping[str, tuple[tuple[str, ...], ...]]:
+    def rows(name: str, listed: Iterable[str | Iterable[str]]) -> tuple[tuple[str, ...], ...]:
+        if isinstance(listed, Iterable) and not isinstance(listed, str | Mapping):
+            found = [tuple(row) if isinstance(row, list | tuple) else (row,) for row in listed]
+            if all(isinstance(cell, str) for row in found for cell in row):
+                return tuple(found)
+        hint = 'write facts={"free": ["10:00", "11:30"]}, or a list for each row'
+        raise error(
+            "bad-turn", f"the fact '{name}' needs rows of text, not {listed!r:.60}", hint=hint
+        )
+
+    if not isinstance(given, Mapping):
+        raise error("bad-turn", f"'facts' maps each relation to its rows, not {given!r:.60}")
+    return freeze((name, rows(name, listed)) for name, listed in given.items()) if given else EMPTY
 
 
 @attrs.frozen
@@ -62,7 +84,7 @@ def _utterances(given: str | Iterable[Utterance]) -> tuple[Utterance, ...]:
 class Turn:
     """What the system said, and what the recognisers made of the user's answer."""
 
-    system: frozenset[Act] = attrs.field(default=frozenset(), converter=_act_set)
+    system: frozenset[Act] = attrs.field(default=frozenset(), converter=_system_acts)
     user: tuple[Hypothesis, ...] = attrs.field(default=(), converter=_hypotheses)
     words: tuple[Utterance, ...] = attrs.field(default=(), converter=_utterances)
     """The user's words: typed text, or a speech recogniser's n-best list."""
@@ -71,3 +93,5 @@ class Turn:
     context: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze)
     suggestions: Mapping[str, tuple[Suggestion, ...]] = attrs.field(default=EMPTY, converter=freeze)
     """What scorers say about this turn, by name. A scorer named here is not asked."""
+    facts: Mapping[str, tuple[tuple[str, ...], ...]] = attrs.field(default=EMPTY, converter=_facts)
+    """Rows that take the place of a fact's or a table's own, for this turn."""

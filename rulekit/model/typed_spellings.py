@@ -221,3 +221,17 @@ def read_email(text: str) -> str:
     if len(address) > 254 or not re.fullmatch(form, address):
         raise InvalidValue("is no email address")
     return address
+
+
+def national_digits(phone: str, region: str | None) -> str:
+    """A phone number of this region as it is dialled there. Any other stays as it is."""
+    import phonenumbers
+
+    try:
+        number = phonenumbers.parse(phone)
+    except phonenumbers.NumberParseException:
+        return phone
+    if not region or number.country_code != phonenumbers.country_code_for_region(region):
+        return phone
+    national = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
+    return "".join(filter(str.isdigit, national))

@@ -19,7 +19,7 @@ from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.evaluation.scores import Tally, tally
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.replay import Record, replay
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model.dialog import Dialog
 from rulekit.report.mistakes import Mistake, mistakes_in
 from rulekit.report.story import story_of
@@ -122,7 +122,7 @@ class ReportJob:
         scored_items: Sequence[ScoredItem],
     ) -> Effect | None:
         # Scorers see what rewrites make of a turn, so only for a rule do their answers stand.
-        is_rule = isinstance(self.tracker.program.switches[name], syntax.Rule)
+        is_rule = isinstance(self.tracker.program.switches[name], resolved.Rule)
         turns = [record.scored() if is_rule else record.turn for record in records]
         try:
             others = protocol.scored_items(truth, list(self._without[name].track(turns)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulekit.evaluation.scores import Scores
 from rulekit.explain.parts import Citation
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.printer import show
 from rulekit.report.job import DialogReport
 from rulekit.report.mistakes import KINDS
@@ -110,7 +110,7 @@ class Summary:
             measured = bool(self.scores.tracks) and name not in self._needed
             yield {
                 "name": name,
-                "scope": ", ".join(tracks) if isinstance(node, syntax.Rule) else "rewrite",
+                "scope": ", ".join(tracks) if isinstance(node, resolved.Rule) else "rewrite",
                 "place": Citation.of(name, node.place).place,
                 "text": show(node),
                 "off": name in self._tracker.disabled,

@@ -37,7 +37,7 @@ def _try_out(rules: str, ontology: Ontology, source: str) -> None:
     file = Source(name=_RULES, text=rules)
     found = [problem for problem in review(file, ontology) if problem.severity == "error"]
     if not found:
-        tracker = Tracker(load_program(file), ontology)
+        tracker = Tracker(load_program(file, ontology), ontology)
         results = [run_test(tracker, test) for test in tracker.program.tests]
         found = [failure.diagnostic for result in results for failure in result.failures]
     if found:

@@ -7,7 +7,7 @@ from itertools import islice
 import attrs
 
 from rulekit.diagnostics import did_you_mean, error
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model.act import spell
 from rulekit.model.belief import Belief
 from rulekit.model.state import State
@@ -28,19 +28,19 @@ class Miss:
 class Expectation:
     """An `expect` line with a value for each variable. `None` is unknown."""
 
-    line: syntax.Expect
+    line: resolved.Expect
     goal: tuple[tuple[str, str | None], ...]
     number: str
     """As spelled, since its decimals say how close the belief must be."""
 
     @classmethod
-    def of(cls, line: syntax.Expect, variables: Mapping[str, str]) -> "Expectation":
+    def of(cls, line: resolved.Expect, variables: Mapping[str, str]) -> "Expectation":
         """The line, with these texts for its variables."""
 
-        def text(node: syntax.Node | None) -> str:
-            if isinstance(node, syntax.Variable):
+        def text(node: resolved.Node | None) -> str:
+            if isinstance(node, resolved.Variable):
                 return variables[node.name]
-            return node.text if isinstance(node, syntax.Text | syntax.Number) else ""
+            return node.text if isinstance(node, resolved.Text | resolved.Number) else ""
 
         goal = tuple((text(a.slot), text(a.value) or None) for a in line.goal)
         return cls(line, goal, text(line.probability))
@@ -78,7 +78,7 @@ class Expectation:
         """A misspelt value is always at 0, so that a test of it might never fail."""
         for (name, value), written in zip(self.goal, self.line.goal, strict=True):
             slot = belief.layout.slot(name)
-            if value and isinstance(written.value, syntax.Text) and not slot.resolve(value):
+            if value and isinstance(written.value, resolved.Text) and not slot.resolve(value):
                 message = f"slot '{slot.name}' has no value '{value}'"
                 hint = did_you_mean(value, slot.values)
                 raise error("unknown-value", message, written.value.place, hint)

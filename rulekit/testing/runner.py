@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from rulekit.diagnostics import Diagnostic, Place, RulekitError
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.notation import spell_turn, turn_of
 from rulekit.language.program import Program
 from rulekit.model import trace
@@ -49,12 +49,12 @@ class Result:
 
 
 def steps_of(
-    block: syntax.Test | syntax.Property, variables: Mapping[str, str] = EMPTY
+    block: resolved.Test | resolved.Property, variables: Mapping[str, str] = EMPTY
 ) -> list[Step]:
     """The turns and expectations of a block."""
     return [
         Expectation.of(step, variables)
-        if isinstance(step, syntax.Expect)
+        if isinstance(step, resolved.Expect)
         else turn_of(step, variables)
         for step in block.steps
     ]
@@ -71,11 +71,11 @@ def silenced(steps: Iterable[Step], scorers: Iterable[str]) -> list[Step]:
     ]
 
 
-def configured(tracker: Tracker, block: syntax.Test | syntax.Property) -> Tracker:
+def configured(tracker: Tracker, block: resolved.Test | resolved.Property) -> Tracker:
     """The tracker after a block's `enable`, `disable` and `set` lines."""
     settings = tracker.settings
     for line in block.settings:
-        if isinstance(line, syntax.Set):
+        if isinstance(line, resolved.Set):
             settings = settings.then(parameters={line.name: line.value.value})
         elif line.enabled:
             settings = settings.then(enable=[line.name])
@@ -118,7 +118,7 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
     return Result(title, place, tuple(_quoting(tracker.program, f) for f in failures), fired)
 
 
-def run_test(tracker: Tracker, test: syntax.Test) -> Result:
+def run_test(tracker: Tracker, test: resolved.Test) -> Result:
     """Play one `test` block."""
     steps = steps_of(test)
     pretended = {name for step in steps if isinstance(step, Turn) for name in step.suggestions}
@@ -128,7 +128,7 @@ def run_test(tracker: Tracker, test: syntax.Test) -> Result:
 def never_fired(program: Program, results: Iterable[Result]) -> list[str]:
     """The main file's rules and rewrites that no test fired. Files it uses have their own tests."""
     fired = {name for result in results for name in result.fired}
-    own = (name for name, s in program.switches.items() if s.place.file == program.sources[0].name)
+    own = (name for name, s in program.switches.items() if program.in_main_file(s))
     return [name for name in own if name not in fired]
 
 

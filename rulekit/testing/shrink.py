@@ -28,7 +28,10 @@ def _simpler_dialogs(dialog: list[Turn]) -> Iterator[list[Turn]]:
 def _simpler_turns(turn: Turn) -> Iterator[Turn]:
     yield from (attrs.evolve(turn, user=user) for user in _less_one(turn.user))
     yield from (attrs.evolve(turn, words=words) for words in _less_one(turn.words))
-    yield from (attrs.evolve(turn, system=acts) for acts in _less_one(in_order(turn.system)))
+    yield from (
+        attrs.evolve(turn, system=acts)
+        for acts in _less_one(getattr(turn.system, "given", in_order(turn.system)))
+    )
     yield from (attrs.evolve(turn, context=kept) for kept in _less_one([*turn.context.items()]))
     for scorer, picks in turn.suggestions.items():
         for fewer in _less_one(picks):

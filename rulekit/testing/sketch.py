@@ -1,12 +1,12 @@
 """Works backwards from a rule's conditions to turns that are likely to meet them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import assert_never
 
 import attrs
 
-from rulekit.language import syntax
-from rulekit.language.binding import report_of
+from rulekit.engine.planning import terms_of
+from rulekit.language import resolved
 from rulekit.model.act import Act
 from rulekit.model.ontology import Slot
 from rulekit.testing.pool import UNLISTED, Pool
@@ -14,6 +14,8 @@ from rulekit.tracker.tracker import Tracker
 
 Bindings = dict[str, str]
 
+_ROWS = 10_000
+"""How many of a table's rows it chooses from."""
 DEPTH = 3
 """How many rules deep it follows `had` and `has`."""
 
@@ -36,7 +38,7 @@ class Sketch:
 class Aim:
     """A rule in one of its tracks, or a rewrite."""
 
-    switch: syntax.Rule | syntax.Rewrite
+    switch: resolved.Rule | resolved.Rewrite
     track: str | None = None
 
 
@@ -54,28 +56,16 @@ class Sketcher:
 
         self._pickable = {name: tracker.engine.scorer_slots(name) for name in program.scorers}
 
-        roots = (*program.switches.values(), *program.defines.values())
-        nodes = [node for root in roots for node in root.walk()]
         self.reports: dict[str, dict[str, None]] = {scorer: {} for scorer in program.scorers}
-        for node in nodes:
-            if isinstance(node, syntax.Name) and (found := report_of(node.text, program.scorers)):
-                self.reports[found[0]][found[1]] = None
+        for report in resolved.every(resolved.Report, program.matchers):
+            self.reports[report.scorer][report.name] = None
         # A formula reads a scorer with no rule to aim at.
         self.weighed = [
-            (node.text.removesuffix(".none"), name)
+            (scorer, name)
             for name, track in program.tracks.items()
-            for node in track.update.walk()
-            if isinstance(node, syntax.Name) and node.text.removesuffix(".none") in program.scorers
+            for scorer in resolved.numbers_in([track.update], "scorer", "none")
         ]
-        self.rows: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-        self.rows["domain"] = [(s.name, s.domain) for s in ontology.slots.values() if s.domain]
-        self.rows["many"] = [(slot.name,) for slot in ontology.slots.values() if slot.many]
-        for name, rows in ontology.facts.items():
-            self.rows[name] += rows
-        for fact in program.facts:
-            row = tuple(term.text for term in fact.arguments if isinstance(term, syntax.Text))
-            if len(row) == len(fact.arguments):
-                self.rows[fact.name].append(row)
+        self.table_of = tracker.compiled.conditions.relations.table_of
 
     def sketch(self, pool: Pool, aim: Aim | None = None) -> Sketch:
         """A turn for this aim, or for any."""
@@ -107,45 +97,42 @@ class _Attempt:
     def aim(self, aim: Aim, known: Bindings) -> None:
         switch = aim.switch
         conditions = list(self.pool.pick(switch.clauses).conditions) if switch.clauses else []
-        if isinstance(switch, syntax.Rewrite):
-            conditions.append(syntax.Says(switch.speaker, switch.act))
+        if isinstance(switch, resolved.Rewrite):
+            conditions.append(resolved.Says(switch.speaker, switch.act))
         wanted = list(self._wanted(conditions))
         self._settle(wanted, known)
-        if isinstance(switch, syntax.Rule) and aim.track and switch.conclusion.slot:
+        if isinstance(switch, resolved.Rule) and aim.track and switch.conclusion.slot:
             then = switch.conclusion
             self._pair(then.slot, then.value, known, self.sketcher.layouts[aim.track].slots)
         for condition in wanted:
             self._meet(condition, known, aim.track)
 
-    def _wanted(self, conditions: Sequence[syntax.Condition]) -> Iterator[syntax.Condition]:
+    def _wanted(self, conditions: Sequence[resolved.Condition]) -> Iterator[resolved.Condition]:
         """The conditions to meet. Now and then one under a `not` is among them, as a near miss."""
         for condition in conditions:
-            if not isinstance(condition, syntax.Not | syntax.ExactlyOne):
+            if not isinstance(condition, resolved.Not | resolved.ExactlyOne):
                 yield condition
-            elif isinstance(condition, syntax.ExactlyOne) or self.pool.one_in(6):
+            elif isinstance(condition, resolved.ExactlyOne) or self.pool.one_in(6):
                 yield from self._wanted(condition.conditions)
 
-    def _settle(self, conditions: Sequence[syntax.Condition], known: Bindings) -> None:
+    def _settle(self, conditions: Sequence[resolved.Condition], known: Bindings) -> None:
         """Give values to the variables that facts, lists and literal slots leave little choice."""
         sketcher = self.sketcher
         for condition in conditions:
             match condition:
-                case syntax.Compare(
-                    "=", syntax.Variable(name), syntax.Name() | syntax.Text() as to
-                ):
-                    known.setdefault(name, to.text)
-                case syntax.Holds(name, terms) if name in sketcher.rows:
-                    self._row(terms, sketcher.rows[name], known)
-                case syntax.InList(item, name):
-                    self._row([item], [(x,) for x in sketcher.ontology.named_list(name)], known)
+                case resolved.Compare("=", _, resolved.Variable(name), resolved.Text(text)):
+                    known.setdefault(name, text)
+                case resolved.FactLookup() | resolved.BuiltinCall() | resolved.InList():
+                    if table := sketcher.table_of(condition):
+                        self._row(terms_of(condition), table.rows[:_ROWS], known)
         for node in (inner for condition in conditions for inner in condition.walk()):
-            if isinstance(node, syntax.Argument | syntax.Believes | syntax.Suggests):
+            if isinstance(node, resolved.Argument | resolved.Believes | resolved.Suggests):
                 written = _text(node.slot, known) or ""
                 if (sketcher.ontology.slot_name(written) or written) in sketcher.slots:
                     self._pair(node.slot, node.value, known, sketcher.slots)
 
     def _row(
-        self, terms: Sequence[syntax.Term], rows: Sequence[tuple[str, ...]], known: Bindings
+        self, terms: Sequence[resolved.Term], rows: Sequence[tuple[str, ...]], known: Bindings
     ) -> None:
         given = [_text(term, known) for term in terms]
         fitting = [r for r in rows if all(g in (None, x) for g, x in zip(given, r, strict=False))]
@@ -157,8 +144,8 @@ class _Attempt:
 
     def _pair(
         self,
-        slot: syntax.Term | None,
-        value: syntax.Term | None,
+        slot: resolved.Term | None,
+        value: resolved.Term | None,
         known: Bindings,
         among: Mapping[str, Slot],
     ) -> tuple[str, str | None]:
@@ -172,30 +159,46 @@ class _Attempt:
             text = _keep(value, self.pool.value(found), known)
         return name, text
 
-    def _meet(self, condition: syntax.Condition, known: Bindings, track: str | None) -> None:
-        sketcher, sketch, slots = self.sketcher, self.sketch, self.sketcher.ontology.slots
+    def _meet(self, condition: resolved.Condition, known: Bindings, track: str | None) -> None:
+        sketch, slots = self.sketch, self.sketcher.ontology.slots
         match condition:
-            case syntax.Says(speaker, act):
+            case resolved.Says(speaker, act):
                 pairs = [self._pair(a.slot, a.value, known, slots) for a in act.arguments]
                 getattr(sketch, speaker).add(Act(act.name, pairs))
-            case syntax.SaysSomething(speaker):
+            case resolved.SaysSomething(speaker):
                 getattr(sketch, speaker).add(Act("hello"))
-            case syntax.Mentions(phrase):
+            case resolved.Mentions(phrase):
                 sketch.phrases.append(phrase)
-            case syntax.ContextHas(key, value):
+            case resolved.ContextHas(key, value):
                 name, text = self._pair(key, value, known, slots)
                 sketch.context[name] = text or ""
-            case syntax.Suggests(scorer, slot, value) if not isinstance(value, syntax.Unknown):
-                name, text = self._pair(slot, value, known, slots)
-                sketch.picks.append((scorer, name, text or ""))
-            case syntax.Believes() if self.depth and not isinstance(
-                condition.value, syntax.Unknown
-            ):
-                self._believe(condition, known)
-            case syntax.Holds(name) if name in sketcher.program.defines:
+            case resolved.Suggests(scorer, slot, value):
+                if not isinstance(value, resolved.Unknown):
+                    name, text = self._pair(slot, value, known, slots)
+                    sketch.picks.append((scorer, name, text or ""))
+            case resolved.Believes():
+                if self.depth and not isinstance(condition.value, resolved.Unknown):
+                    self._believe(condition, known)
+            case resolved.DefineCall():
                 self._call(condition, known, track)
+            case (
+                resolved.FactLookup()
+                | resolved.BuiltinCall()
+                | resolved.InList()
+                | resolved.Compare()
+                | resolved.Let()
+                | resolved.Fits()
+                | resolved.Not()
+                | resolved.ExactlyOne()
+                | resolved.Supported()
+                | resolved.CurrentIs()
+                | resolved.CurrentOpposed()
+            ):
+                pass  # No part of a turn meets these: they follow from its values.
+            case _:
+                assert_never(condition)
 
-    def _call(self, call: syntax.Holds, known: Bindings, track: str | None) -> None:
+    def _call(self, call: resolved.DefineCall, known: Bindings, track: str | None) -> None:
         define = self.sketcher.program.defines[call.name]
         links = list(zip(define.parameters, call.arguments, strict=True))
         inner = {p.name: text for p, term in links if (text := _text(term, known))}
@@ -207,13 +210,13 @@ class _Attempt:
             if parameter.name in inner:
                 _keep(term, inner[parameter.name], known)
 
-    def _believe(self, condition: syntax.Believes, known: Bindings) -> None:
+    def _believe(self, condition: resolved.Believes, known: Bindings) -> None:
         """Aim at a rule that gives the track this value: now for `has`, and before for `had`."""
         slots = self.sketcher.layouts[condition.track].slots
         pair = self._pair(condition.slot, condition.value, known, slots)
         givers = []
         for aim in self.sketcher.aims:
-            if aim.track == condition.track and isinstance(aim.switch, syntax.Rule):
+            if aim.track == condition.track and isinstance(aim.switch, resolved.Rule):
                 then, given = aim.switch.conclusion, Bindings()
                 sides = zip((then.slot, then.value), pair, strict=True)
                 fits = all(_keep(term, text or "", given) == text for term, text in sides)
@@ -227,14 +230,14 @@ class _Attempt:
         _Attempt(self.sketcher, self.pool, sketch, self.depth - 1).aim(*self.pool.pick(givers))
 
 
-def _text(term: syntax.Term | None, known: Bindings) -> str | None:
-    if isinstance(term, syntax.Variable):
+def _text(term: resolved.Term | None, known: Bindings) -> str | None:
+    if isinstance(term, resolved.Variable):
         return known.get(term.name)
-    return term.text if isinstance(term, syntax.Text) else None
+    return term.text if isinstance(term, resolved.Text) else None
 
 
-def _keep(term: syntax.Term | None, text: str, known: Bindings) -> str:
+def _keep(term: resolved.Term | None, text: str, known: Bindings) -> str:
     """What the term stands for, which is `text` unless it has a value already."""
-    if isinstance(term, syntax.Variable):
+    if isinstance(term, resolved.Variable):
         known.setdefault(term.name, text)
     return _text(term, known) or text

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 
 from rulekit.diagnostics import warn
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.checks import ontology_warnings
 from rulekit.language.program import Program, Source
-from rulekit.model.ontology import DONTCARE, LISTS, Ontology, Slot, fold
+from rulekit.model.ontology import DONTCARE, Ontology, Slot, fold
 from rulekit.tracker.settings import Settings
-from rulekit.tracker.sources import declared_ontology, find_ontology, load_program
+from rulekit.tracker.sources import load_with_ontology
 from rulekit.tracker.tracker import Tracker
 
 
@@ -19,8 +19,7 @@ def load_subject(
     settings: Settings | None = None,
 ) -> Tracker:
     """The tracker on the ontology given, or else the file's own, or else that of its tests."""
-    program = load_program(rules)
-    found = declared_ontology(program) if ontology is None else find_ontology(ontology)
+    program, found = load_with_ontology(rules, ontology)
     for warning in ontology_warnings(program, found) if found else ():
         warn(warning)
     return Tracker(program, found or mentioned_ontology(program), settings or Settings())
@@ -29,23 +28,23 @@ def load_subject(
 def mentioned_ontology(program: Program) -> Ontology:
     """The slots and values that the tests, the properties and the rules spell out."""
     tracks = program.tracks.values()
-    roots = [*program.tests, *program.properties, *program.switches.values()]
-    nodes = [node for root in (*roots, *program.defines.values()) for node in root.walk()]
+    roots = [*program.scripts, *program.switches.values(), *program.defines.values()]
+    nodes = list(resolved.inside(roots))
     pairs = list(_pairs(nodes))
-    own = {t.name for t in tracks if t.kind in ("as one of", "as any of")}
-    listed = {t.name: [s.text for s in t.over if s.quoted or s.text not in LISTS] for t in tracks}
+    own = {t.name for t in tracks if t.has_members}
+    listed = {t.name: [s.text for s in resolved.every(resolved.Text, t.over)] for t in tracks}
     over = [
         slot for t in tracks if t.name not in own and not t.own_slots for slot in listed[t.name]
     ]
 
     # A track's own slot, or a word such as `this`, is the ontology's only if a track needs it.
     apart = own.union(*(listed[t.name] for t in tracks if t.own_slots))
-    said = [node.act for node in nodes if isinstance(node, syntax.Says)]
-    said += [act for n in nodes if isinstance(n, syntax.Guess) for act in n.acts]
-    said += [act for n in nodes if isinstance(n, syntax.TurnScript) for act in n.system]
+    said = [node.act for node in nodes if isinstance(node, resolved.Says)]
+    said += [act for n in nodes if isinstance(n, resolved.Guess) for act in n.acts]
+    said += [act for n in nodes if isinstance(n, resolved.TurnScript) for act in n.system]
     apart -= {slot for slot, value in _pairs(said) if value is not None}
     apart |= {slot for slot, _ in _pairs(rewrite.act for rewrite in program.rewrites)}
-    expected = (node for node in nodes if isinstance(node, syntax.Expect))
+    expected = (node for node in nodes if isinstance(node, resolved.Expect))
     shared = [e for e in expected if e.track not in own and not program.tracks[e.track].own_slots]
     apart -= {*over, *(slot for slot, _ in _pairs(shared))}
 
@@ -55,29 +54,34 @@ def mentioned_ontology(program: Program) -> Ontology:
             values = _distinct(v for s, v in pairs if fold(s) == fold(name) and v)
             values = [value for value in values if fold(value) != DONTCARE]
             slots.append(Slot(name, values, domain=name.rpartition(".")[0] or None))
-    asking = {t.name for t in tracks if syntax.Text("requestable") in t.over} & own
+    asking = {t.name for t in tracks if resolved.ListName("requestable") in t.over} & own
     requestable = (slot if value is None else slot in asking and value for slot, value in pairs)
     return Ontology(slots, requestable=_distinct(name for name in requestable if name))
 
 
-def _pairs(nodes: Iterable[syntax.Node]) -> Iterator[tuple[str, str | None]]:
+def _pairs(nodes: Iterable[resolved.Node]) -> Iterator[tuple[str, str | None]]:
     """Each slot that is spelled out, with its value: `None` if it takes none, "" if it is any."""
     for node in nodes:
-        parts: Iterable[tuple[syntax.Term | None, syntax.Term | None]]
+        parts: Iterable[tuple[resolved.Term | None, resolved.Term | None]]
         match node:
-            case syntax.ActPattern(_, arguments) | syntax.Expect(_, arguments):
+            case resolved.ActPattern(_, arguments) | resolved.Expect(_, arguments):
                 parts = [(argument.slot, argument.value) for argument in arguments]
-            case syntax.Pretend(_, syntax.Argument(slot, value)):
+            case resolved.Pretend(_, resolved.Argument(slot, value)):
                 parts = [(slot, value)]
-            case syntax.Believes() | syntax.Suggests() | syntax.AnyValue() | syntax.Conclusion():
-                parts = [(node.slot, node.value or syntax.Wildcard())]
+            case (
+                resolved.Believes()
+                | resolved.Suggests()
+                | resolved.AnyValue()
+                | resolved.Conclusion()
+            ):
+                parts = [(node.slot, node.value or resolved.Wildcard())]
             case _:
                 parts = []
         for name, term in parts:
-            if isinstance(name, syntax.Text):
+            if isinstance(name, resolved.Text):
                 yield (
                     name.text,
-                    term.text if isinstance(term, syntax.Text) else "" if term else None,
+                    term.text if isinstance(term, resolved.Text) else "" if term else None,
                 )
 
 

@@ -10,7 +10,7 @@ import hypothesis
 from hypothesis.errors import NoSuchExample
 
 from rulekit.diagnostics import Place
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model.turn import Turn
 from rulekit.testing.draws import Draws, Known
 from rulekit.testing.pool import Pool
@@ -73,7 +73,7 @@ def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) 
 
 
 def check_property(
-    tracker: Tracker, block: syntax.Property, examples: int = EXAMPLES, seed: int = 0
+    tracker: Tracker, block: resolved.Property, examples: int = EXAMPLES, seed: int = 0
 ) -> Verdict:
     """Play the property for many values of its variables and, if it asks, after many dialogs."""
     tracker = configured(tracker, block)
@@ -91,7 +91,7 @@ def check_property(
 
 class _Search:
     def __init__(
-        self, tracker: Tracker, block: syntax.Property | None, examples: int, seed: int
+        self, tracker: Tracker, block: resolved.Property | None, examples: int, seed: int
     ) -> None:
         self._tracker, self._block, self._examples, self._seed = tracker, block, examples, seed
         file = Place(tracker.program.sources[0].name)

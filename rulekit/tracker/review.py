@@ -8,7 +8,7 @@ from rulekit.language.findings import Findings
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
-from rulekit.tracker.sources import Target, declared_ontology, examine
+from rulekit.tracker.sources import Target, examine
 
 
 def review(
@@ -20,17 +20,15 @@ def review(
     """
     findings = Findings()
     try:
-        program = examine(rules, findings)
+        program, ontology, ontology_error = examine(rules, findings, ontology)
     except RulekitError as problem:
         return list(problem.diagnostics)
     if program is None:
         return findings.diagnostics()
     # A statement that is broken would make sound ones look unused or unreachable.
     sound = not findings.failed
-    try:
-        ontology = ontology or declared_ontology(program)
-    except RulekitError as problem:
-        findings.include(problem)
+    if ontology_error:
+        findings.include(ontology_error)
     relations.check(program, ontology, findings)
     vocabulary.check(program, ontology, findings)
     if ontology:

@@ -11,7 +11,7 @@ import attrs
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.engine.sources import scorer_error
 from rulekit.language.program import Program
-from rulekit.language.syntax import ScorerLine
+from rulekit.language.resolved import ScorerLine
 from rulekit.model.frozen import FrozenMap
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.scorer import BatchScorer, Scorer, ScorerKind, ScorerSetup

@@ -9,7 +9,7 @@ import attrs
 from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.language.program import Program
-from rulekit.language.syntax import Parameter
+from rulekit.language.resolved import Parameter
 from rulekit.model.frozen import EMPTY, freeze
 from rulekit.model.scorer import Scorer
 

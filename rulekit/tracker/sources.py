@@ -1,15 +1,18 @@
 """Finds the rule files and ontologies that users, `use` lines and `ontology` lines name."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from rulekit import limits
 from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.formats.plain.text import exists, read_text
-from rulekit.language.checks import check_program
+from rulekit.language.checks import checked
 from rulekit.language.findings import Findings
-from rulekit.language.linker import link
+from rulekit.language.linker import Linker
+from rulekit.language.nodes import OntologyLine
 from rulekit.language.program import Program, Source
 from rulekit.model.ontology import Ontology
 
@@ -41,20 +44,58 @@ def find_source(target: Target, beside: Source | None = None) -> Source:
     return Source(name=name, text=text, bundled=bundled, path=path.resolve())
 
 
-def examine(rules: Target | Source, findings: Findings) -> Program | None:
-    """As much of the program as can be made, with its errors in `findings`."""
-    program = link(
+class Examined(NamedTuple):
+    """A tracker's files, read and checked."""
+
+    program: Program | None
+    """As much as could be made."""
+    ontology: Ontology | None
+    ontology_error: RulekitError | None
+
+
+def examine(
+    rules: Target | Source, findings: Findings, ontology: Target | Ontology | None = None
+) -> Examined:
+    """The program for this ontology, or else for its own. The rules' errors go to `findings`.
+
+    The ontology comes first, since a relation that it gives keeps its name from any built-in.
+    """
+    linker = Linker(
         rules if isinstance(rules, Source) else find_source(rules), find_source, findings
     )
-    if program:
-        check_program(program, findings)
-    return program
+    found, failure = None, None
+    try:
+        if ontology is None:
+            found = _declared_ontology(linker.ontology, linker.sources)
+        else:
+            found = ontology if isinstance(ontology, Ontology) else find_ontology(ontology)
+    except RulekitError as problem:
+        failure = problem
+    linked = linker.link(found.widths if found else {})
+    program = checked(linked, found.widths if found else None, findings) if linked else None
+    return Examined(program, found, failure)
 
 
-def load_program(rules: Target | Source) -> Program:
-    """The checked program of a path, a bundled name or a text. Raises all its errors as one."""
+def load_with_ontology(
+    rules: Target | Source, ontology: Target | Ontology | None = None
+) -> tuple[Program, Ontology | None]:
+    """The checked program of a path, a bundled name or a text, and its ontology if it has one.
+
+    Raises all the errors of its rules as one, and only then any of the ontology.
+    """
     findings = Findings()
-    program = examine(rules, findings)
+    program, found, failure = examine(rules, findings, ontology)
+    findings.raise_errors()
+    if failure:
+        raise failure
+    assert program is not None
+    return program, found
+
+
+def load_program(rules: Target | Source, ontology: Target | Ontology | None = None) -> Program:
+    """The checked program alone, even if its ontology cannot be read."""
+    findings = Findings()
+    program = examine(rules, findings, ontology).program
     findings.raise_errors()
     assert program is not None
     return program
@@ -62,9 +103,8 @@ def load_program(rules: Target | Source) -> Program:
 
 def find_ontology(target: Target, beside: Source | None = None) -> Ontology:
     """The ontology that a path or a bundled name means, for a user or in the file `beside`."""
-    from rulekit.formats.ontologies.opening import (
-        read_ontology,  # Many runs need no YAML or JSON reader.
-    )
+    # Many runs need no YAML or JSON reader.
+    from rulekit.formats.ontologies.opening import read_ontology
 
     ontologies = bundled_folder("rules") / "ontologies"
     if not is_path(target):
@@ -74,14 +114,13 @@ def find_ontology(target: Target, beside: Source | None = None) -> Ontology:
     return read_ontology(path)
 
 
-def declared_ontology(program: Program) -> Ontology | None:
-    """The ontology that the program's `ontology` line names, if it has one."""
-    if program.ontology is None:
+def _declared_ontology(line: OntologyLine | None, sources: Iterable[Source]) -> Ontology | None:
+    if line is None:
         return None
     try:
-        return find_ontology(program.ontology.target, program.source_of(program.ontology.place))
+        return find_ontology(line.target, next(s for s in sources if s.name == line.place.file))
     except RulekitError as problem:
-        raise problem.within(program.ontology.place) from None
+        raise problem.within(line.place) from None
 
 
 def _shipped(folder: Path, suffix: str) -> dict[str, Path]:

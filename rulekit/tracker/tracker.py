@@ -9,7 +9,7 @@ import attrs
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error, warn
 from rulekit.engine.compiler import compile_program
-from rulekit.engine.engine import Engine
+from rulekit.engine.engine import Engine, next_state
 from rulekit.language.checks import ontology_warnings
 from rulekit.language.layout import needs_ontology
 from rulekit.language.program import Program, Source
@@ -21,7 +21,7 @@ from rulekit.model.trace import Observer
 from rulekit.model.turn import Turn
 from rulekit.tracker.scorers import Scorers
 from rulekit.tracker.settings import Location, Settings
-from rulekit.tracker.sources import declared_ontology, find_ontology, load_program
+from rulekit.tracker.sources import load_with_ontology
 from rulekit.tracker.vocabulary import Vocabulary
 
 _AS_WRITTEN = Settings()
@@ -125,13 +125,13 @@ class Tracker:
 
     def prepare(self, turns: Iterable[Turn]) -> list[Turn]:
         """A dialog's turns as scorers see them: after names, scores and rewrites."""
-        hearing, system, prepared = self.engine.hearing, self.start().system, []
+        hearing, state, prepared = self.engine.hearing, self.start(), []
         for number, turn in enumerate(turns):
             try:
-                heard = hearing.hear(system, turn)
+                heard = hearing.hear(state, turn)
             except RulekitError as problem:
                 raise problem.within(Place(turn=number)) from None
-            system = heard.system
+            state = next_state(state.beliefs, heard)
             prepared.append(hearing.as_turn(heard, turn))
         return prepared
 
@@ -154,11 +154,7 @@ def build(
     data_ontology: Ontology | None = None,
 ) -> Tracker:
     """Load a tracker. `ontology` wins, then the data's own, then the one that the file names."""
-    program = load_program(rules)
-    if ontology is None:
-        ontology = data_ontology or declared_ontology(program)
-    elif not isinstance(ontology, Ontology):
-        ontology = find_ontology(ontology)
+    program, ontology = load_with_ontology(rules, data_ontology if ontology is None else ontology)
     if ontology is None:
         if any(map(needs_ontology, program.tracks.values())):
             raise error(

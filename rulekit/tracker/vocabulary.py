@@ -1,9 +1,11 @@
-"""The slot names that mean something to a tracker, so that a misspelt one can be pointed out."""
+"""The names that mean something to a tracker, so that a misspelt one can be pointed out."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
+from rulekit import limits
 from rulekit.diagnostics import did_you_mean
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.program import Program
 from rulekit.model.act import in_order
 from rulekit.model.belief import Layout
@@ -20,9 +22,16 @@ class Vocabulary:
         self._slots.update(slot for layout in layouts for slot in layout.slots)
         names = {*self._slots, *ontology.slot_aliases}
         names.update(text for rows in ontology.facts.values() for row in rows for text in row)
-        for part in (*program.facts, *program.defines.values(), *program.switches.values()):
-            names.update(node.text for node in part.walk() if isinstance(node, syntax.Text))
+        for part in (*program.facts, *program.acts, *program.matchers):
+            names.update(node.text for node in part.walk() if isinstance(node, resolved.Text))
         self._known = set(map(fold, names))
+        self._act_name = ontology.act_name
+        nodes = resolved.inside(program.matchers)
+        patterns = (node for node in nodes if isinstance(node, resolved.Says | resolved.Rewrite))
+        self._acts = {(node.speaker, ontology.act_name(node.act.name)) for node in patterns}
+        self._declared = {ontology.act_name(line.name) for line in program.acts}
+        self._relations = {*ontology.relations, *(fact.name for fact in program.facts)}
+        self._meant_act = lru_cache(limits.MEMO_ENTRIES)(self._nearly_read)
 
     def doubt(self, slot: str) -> tuple[str, str | None] | None:
         """A message and a hint, if the name means nothing to the tracker."""
@@ -32,8 +41,27 @@ class Vocabulary:
         return message, did_you_mean(slot, self._slots)
 
     def notices(self, turn: Turn) -> Iterator[Notice]:
-        """One for each such name that the user gave a value."""
+        """One for each such slot that the user gave a value, misspelt act, and unknown fact."""
         acts = in_order({act for guess in turn.user for act in guess.acts})
         for slot in dict.fromkeys(s for act in acts for s, value in act.arguments if value):
             if doubt := self.doubt(slot):
                 yield Notice("unknown-slot", "; ".join(filter(None, doubt)))
+        for speaker, said in ("system", in_order(turn.system)), ("user", acts):
+            for name in dict.fromkeys(act.name for act in said):
+                if meant := self._meant_act(speaker, name):
+                    message = f"no rule reads the {speaker}'s act '{name}'; did you mean '{meant}'?"
+                    yield Notice("unread-act", message)
+        for name in (name for name in turn.facts if name not in self._relations):
+            message = f"neither the ontology nor the rules have the fact '{name}'"
+            hint = did_you_mean(name, self._relations)
+            yield Notice("unknown-fact", "; ".join(filter(None, (message, hint))))
+
+    def _nearly_read(self, speaker: str, written: str) -> str | None:
+        """If no rule reads this act: one that a rule reads, and is one slip of the keys away."""
+        name = self._act_name(written)
+        if name in self._declared or any(name == act for _, act in self._acts):
+            return None
+        from rapidfuzz.distance import OSA  # Only a turn with an unread act pays for this import.
+
+        read = sorted(act for who, act in self._acts if who == speaker and len(act) > 3)
+        return next((act for act in read if OSA.distance(name, act, score_cutoff=1) <= 1), None)

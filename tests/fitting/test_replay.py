@@ -15,7 +15,8 @@ from rulekit.fitting.roles import roles_of
 from rulekit.fitting.sample import read_sample
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.opening import open_corpus
-from rulekit.language.program import TERMS, Source
+from rulekit.language.program import Source
+from rulekit.language.resolved import TERMS
 from rulekit.simulate.dialogs import simulate
 from rulekit.tracker.sources import find_ontology
 from rulekit.tracker.tracker import build

@@ -7,8 +7,13 @@ message or hint, and it must be the only one. `HEAD` comes before any text with 
 from rulekit.model.ontology import Ontology, Slot
 
 ONTOLOGY = Ontology(
-    [Slot("food", ["thai", "greek"]), Slot("area", ["north", "south"]), Slot("name", open=True)],
+    [
+        Slot("food", ["thai", "greek"], synonyms={"siamese": "thai"}),
+        Slot("area", ["north", "south"]),
+        Slot("name", open=True),
+    ],
     requestable=["phone", "food"],
+    slot_aliases={"cuisine": "food"},
     facts={"near": (("north", "south"),)},
 )
 HEAD = 'language 1\ntracker sample "A sample"\n'
@@ -83,7 +88,7 @@ SYNTAX = [
     ("missing-end", rule().removesuffix("end\n") + "‸" + OTHER, "before 'track'"),
     ("missing-end", rule().removesuffix("\n\nend\n") + "‸", "the end of the text"),
     ("missing-dollar", "define asked(‸slot):\n  when system says request($slot)", "write '$slot'"),
-    ("reserved-word", also("$value != ‸max"), 'write "max"'),
+    ("reserved-word", also("$value != ‸evidence"), 'write "evidence"'),
     ("reserved-word", also("$value != ‸context"), 'write "context"'),
     ("syntax", also("user says ‸affirm"), "write 'affirm()'"),
     ("syntax", rule(f"{INFORM} ‸or user says deny($slot = $value)"), "or when"),
@@ -148,7 +153,7 @@ LINKING = [
 ]
 
 NAMES = [
-    ("reserved-word", "parameter ‸min = 1", "another name"),
+    ("reserved-word", "parameter ‸if = 1", "another name"),
     ("reserved-word", "track ‸context jointly over food\nend", "another name"),
     ("name-clash", "parameter ‸old = 1", "the language gives"),
     ("name-clash", "parameter ‸thai = 1\n" + rule(then="support food = thai"), "slot or value"),
@@ -176,6 +181,8 @@ NAMES = [
     ("wrong-arity", also("‸allows($slot)"), "2 arguments"),
     ("wrong-arity", also("‸near($value)"), "2 arguments"),
     ("wrong-arity", "fact kind(a, b)\nfact ‸kind(a)", "2 arguments"),
+    ("unknown-function", chance("‸sigmod(1)"), "'sigmoid'"),
+    ("wrong-arity", also("‸weekday($value, 2) = monday"), "one argument"),
     ("wrong-arity", chance("‸min(1)"), "two numbers"),
     ("wrong-arity", chance("‸exp(1, 2)"), "one number"),
     ("circular", "define ‸a(): when b()\ndefine b(): when not a()", "a → b → a"),
@@ -233,6 +240,8 @@ MEANING = [
     ("unbound-variable", "fact kind(‸$x)", "constant"),
     ("unbound-variable", script("user: inform(food = ‸$v)", EXPECT), "only a property"),
     ("unbound-variable", claim("user: inform(food = ‸$v)", EXPECT), "for any"),
+    ("unbound-variable", also("let $new = ‸$old + 1"), "another condition"),
+    ("unbound-variable", also("within($value, ‸$window)"), "argument 2"),
     ("missing-dollar", rule("user says inform($slot = ‸value)"), "write $value"),
     ("missing-dollar", also("‸value > 3"), "write $value"),
     ("value-needed", rule(then="support $slot = ‸unknown"), "forget"),
@@ -316,6 +325,8 @@ MEANING = [
         rule(kind="separately over food").replace("rule", "‸afterwards rule"),
         "jointly",
     ),
+    ("misplaced-afterwards", rule(then="‸rule out"), "afterwards rule inform"),
+    ("own-belief", also("‸goal fits staff"), "only an afterwards rule"),
     ("formula-on-joint", track("‸update by formula: old"), "separately"),
     (
         "missing-otherwise",
@@ -374,8 +385,8 @@ WARNINGS = [
     ("unused-name", formula("support where ‸spare = 1"), "where 'spare'"),
     ("lone-variable", also("not user says deny($slot = ‸$vlaue)"), "write _"),
     ("missing-dollar", rule("user says inform(name = $value)", "support name = ‸value"), "$value"),
-    ("other-spelling", also("$value != ‸Thai"), "write thai"),
-    ("other-spelling", "fact spicy(‸Food)\n" + also("spicy($slot)"), "write food"),
+    ("other-spelling", also("$value != ‸siamese"), "write thai"),
+    ("other-spelling", "fact spicy(‸Cuisine)\n" + also("spicy($slot)"), "write food"),
     ("unknown-value", script("user: inform(food = ‸tai), inform(food = zulu)", EXPECT), "'thai'"),
     ("no-expect", script("user: bye()").replace("test", "‸test"), "cannot fail"),
     ("act-not-in-data", rule("user says ‸infrom($slot = $value)"), "'inform'"),

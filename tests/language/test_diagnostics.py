@@ -55,7 +55,7 @@ def test_warning(code, marked, words):
 
 
 def codes_in_the_source():
-    reporters = {"error", "warning", "unknown", "Slip", "_Miss"}
+    reporters = {"error", "warning", "unknown", "Slip", "_UnknownName"}
     files = [*(ROOT / "rulekit/language").rglob("*.py"), ROOT / "rulekit/tracker/sources.py"]
     for node in (n for file in files for n in ast.walk(ast.parse(file.read_text("utf-8")))):
         match node:

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import warnings
+from pathlib import Path
 
 import lark
 import pytest
@@ -51,9 +52,12 @@ def test_the_grammar_has_no_conflicts(caplog):
 def test_the_sample_has_every_kind_of_node():
     tree = parse(EVERY_CONSTRUCT)
     yarbus = parse(load_program("yarbus").sources[0].text)
+    additions = parse(
+        (Path(__file__).parents[1] / "stored/language-1/additions.rules").read_text("utf-8")
+    )
     kinds = {k for k in vars(syntax).values() if isinstance(k, type) and issubclass(k, syntax.Node)}
-    missing = kinds - {type(node) for root in (tree, yarbus) for node in root.walk()}
-    assert missing <= {syntax.Node, syntax.InList}
+    missing = kinds - {type(node) for root in (tree, yarbus, additions) for node in root.walk()}
+    assert missing <= {syntax.Node, syntax.InList, syntax.ListName}
 
 
 def test_every_node_has_its_place():
@@ -70,12 +74,12 @@ def test_every_node_has_its_place():
         ("1 - 2 - 3", "(- (- 1 2) 3)"),
         ("1 + 2 * 3 / 4", "(+ 1 (/ (* 2 3) 4))"),
         ("2 ^ 3 ^ 4", "(^ 2 (^ 3 4))"),
-        ("-2 ^ 2", "(negate (^ 2 2))"),
-        ("2 ^ -a * b", "(* (^ 2 (negate a)) b)"),
+        ("-2 ^ 2", "(- (^ 2 2))"),
+        ("2 ^ -a * b", "(* (^ 2 (- a)) b)"),
         ("a-b - c", "(- a-b c)"),
         ("a -1", "(- a 1)"),
         ("-1e-10", "-1e-10"),
-        ("-(2)", "(negate 2)"),
+        ("-(2)", "(- 2)"),
         ("max(1, a.b, 2)", "(max 1 a.b 2)"),
     ],
 )

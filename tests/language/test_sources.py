@@ -8,21 +8,9 @@ from rulekit.language.checks import ontology_warnings
 from rulekit.language.printer import show
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.tracker.review import review
-from rulekit.tracker.sources import bundled_names, declared_ontology, find_ontology, load_program
+from rulekit.tracker.sources import bundled_names, find_ontology, load_program, load_with_ontology
 from tests.language.faults import HEAD, ONTOLOGY, rule
 from tests.language.samples import ROOT
-
-
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def to(name, body):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(HEAD + body, encoding="utf-8")
-        return name
-
-    return to
 
 
 def refusal(load, *arguments):
@@ -40,7 +28,7 @@ def test_only_whole_trackers_are_listed():
 def test_linking_applies_extensions_replacements_and_switches():
     program = load_program(ROOT / "tests/language/files/assistant.rules")
     goal = {rule.name: rule for rule in program.tracks["goal"].rules}
-    assert next(iter(goal)) == "inform" and goal["inform"].replaces
+    assert next(iter(goal)) == "inform" and goal["inform"].written.replaces
     assert all("start-over" in [r.name for r in track.rules] for track in program.tracks.values())
     assert program.run_order.index("offered") < program.run_order.index("goal")
     assert program.disabled == {"new-area"}
@@ -122,9 +110,8 @@ def test_a_file_that_cannot_be_read(tmp_path):
 def test_an_ontology_line_is_relative_to_its_own_file(write, tmp_path, monkeypatch):
     write("parts/base.rules", 'ontology "./menu.yaml"')
     (tmp_path / "parts/menu.yaml").write_text("slots:\n  dish: [soup]\n")
-    program = load_program(write("main.rules", 'use "parts/base.rules"'))
-    monkeypatch.chdir(ROOT)
-    assert list(declared_ontology(program).slots) == ["dish"]
+    _, ontology = load_with_ontology(write("main.rules", 'use "parts/base.rules"'))
+    assert list(ontology.slots) == ["dish"]
 
 
 def test_a_missing_ontology_is_reported_at_its_line(write):

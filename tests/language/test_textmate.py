@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from rulekit.language.program import TERMS
+from rulekit.language.resolved import TERMS
 from rulekit.language.tokens import spellings, tokenize
 from tests.language.samples import EVERY_CONSTRUCT, ROOT
 

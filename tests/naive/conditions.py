@@ -46,9 +46,13 @@ def bind(term, text, env, scope, spelling=str):
         return env if isinstance(term, syntax.Unknown) else None
     match term:
         case syntax.Variable(name):
-            return {**env, (scope, name): text} if env.get((scope, name), text) == text else None
+            return (
+                {**env, (scope, name): text}
+                if expressions.alike(env.get((scope, name), text), text)
+                else None
+            )
         case syntax.Text(literal):
-            return env if spelling(literal) == text else None
+            return env if expressions.alike(spelling(literal), text) else None
     return env if isinstance(term, syntax.Wildcard) else None
 
 

@@ -10,11 +10,10 @@ from rulekit.language import syntax
 
 OPERATIONS = {
     "+": np.add,
-    "-": np.subtract,
+    "-": lambda *numbers: np.subtract(*numbers) if numbers[1:] else -numbers[0],
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
-    "negate": np.negative,
     "min": lambda *numbers: np.min(numbers),
     "max": lambda *numbers: np.max(numbers),
     "log": np.log,
@@ -33,6 +32,10 @@ COMPARISONS = {
 
 class NotFinite(Exception):
     """A chance or a formula gave no finite number, which is an error."""
+
+
+def alike(a, b):
+    return a.casefold() == b.casefold()
 
 
 def evaluate(node, meaning):
@@ -79,4 +82,6 @@ def holds(test, meaning):
         sides = [number(side, meaning) for side in (test.left, test.right)]
         if any(map(math.isnan, sides)):
             return False
+    elif None not in sides:
+        sides = [side.casefold() for side in sides]
     return COMPARISONS[test.operator](*sides)

@@ -13,7 +13,10 @@ from typing import NamedTuple
 import attrs
 
 from rulekit.language import syntax
+from rulekit.language.findings import Findings
 from rulekit.language.layout import layout_of
+from rulekit.language.linker import Linker
+from rulekit.tracker.sources import find_source
 from tests.naive import expressions
 from tests.naive.conditions import Scene, meaning_in, solve, text_of
 from tests.naive.hearing import hear
@@ -36,6 +39,9 @@ class Piece(NamedTuple):
 
 class Model:
     def __init__(self, program, ontology):
+        self.run_order = program.run_order
+        # The model reads the syntax as it was linked, so that it checks the resolver too.
+        program = Linker(program.sources[0], find_source, Findings()).link(ontology.widths)
         self.program, self.ontology = program, ontology
         self.disabled = program.disabled
         self.parameters = {name: p.value.value for name, p in program.parameters.items()}
@@ -59,7 +65,7 @@ class Model:
         """The beliefs after the turn, and the system's acts as they were rewritten."""
         system, scenes = hear(self, turn, system)
         after = {}
-        for name in self.program.run_order:
+        for name in self.run_order:
             after[name] = Update(self, name, {"had": beliefs, "has": after}, turn).run(scenes)
         return after, system
 

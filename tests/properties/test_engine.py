@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from rulekit.diagnostics import RulekitError
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.model.act import Act
 from rulekit.testing.verify import check_invariants
 from rulekit.tracker.tracker import Tracker
@@ -104,7 +104,7 @@ def test_an_observer_changes_nothing(scenario):
 @given(scenarios(), st.randoms(use_true_random=True))
 def test_the_order_of_rules_and_conditions_is_irrelevant(scenario, random):
     def shuffle(part):
-        kinds = (syntax.Rule, syntax.Clause, syntax.Condition, syntax.Where, syntax.Fact)
+        kinds = (resolved.Rule, resolved.Clause, resolved.Condition, resolved.Where, resolved.Fact)
         if isinstance(part, tuple) and part and isinstance(part[0], kinds):
             return tuple(random.sample(part, len(part)))
         return part

@@ -12,7 +12,7 @@ import pytest
 from rulekit import limits
 from rulekit.diagnostics import RulekitError
 from rulekit.engine import goals, likeliest, links
-from rulekit.language import syntax
+from rulekit.language import resolved, syntax
 from rulekit.language.parser import parse
 from rulekit.model import trace
 from tests.naive import hearing, model
@@ -36,7 +36,7 @@ def linked():
 
 def test_every_construct_is_written(sample):
     written = {type(node) for s, _ in sample for node in parse(s.rules, "made-up.rules").walk()}
-    nodes = {kind.__name__ for kind in syntax.Node.__subclasses__()}
+    nodes = {kind.__name__ for kind in syntax.Node.__subclasses__()} - {"Lowered", "ListName"}
     assert {kind.__name__ for kind in written} == nodes
 
 
@@ -55,8 +55,8 @@ def test_rules_of_every_shape_fire(sample):
     shapes = Counter(type(node) for rule in fired for node in rule.walk())
     shapes.update(rule.conclusion.effect for rule in fired)
     shapes.update("afterwards" for rule in fired if rule.afterwards)
-    in_updates = {syntax.Supported, syntax.CurrentIs, syntax.CurrentOpposed}
-    wanted = {*syntax.Condition.__args__, *trace.Effect.__args__, "afterwards"} - in_updates
+    in_updates = {*resolved.UpdateTest.__args__}
+    wanted = {*resolved.Condition.__args__, *trace.Effect.__args__, "afterwards"} - in_updates
     assert {shape: shapes[shape] for shape in wanted if shapes[shape] < 5} == {}
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulekit.language import syntax
 from rulekit.language.parser import parse
-from rulekit.language.program import TERMS
+from rulekit.language.resolved import TERMS
 from rulekit.language.tokens import spellings, tokenize
 
 FOLDER = Path(__file__).with_name("language-1")
@@ -15,7 +15,7 @@ MAIN = FOLDER / "every-construct.rules"
 def test_it_has_every_construct():
     texts = [path.read_text("utf-8") for path in FOLDER.glob("*.rules")]
     kinds = {type(node).__name__ for text in texts for node in parse(text).walk()}
-    assert kinds == {kind.__name__ for kind in syntax.Node.__subclasses__()}
+    assert kinds == {k.__name__ for k in syntax.Node.__subclasses__()} - {"Lowered", "ListName"}
     written = {str(token) for text in texts for token in tokenize(text)}
     assert {*spellings().values(), *TERMS} - written == set()
 
@@ -29,3 +29,9 @@ def test_its_tests_pass_and_fire_every_rule(cli):
 def test_its_property_holds(cli):
     result = cli("verify", MAIN, "--examples", 10)
     assert "every-construct.rules: 2 passed\n" in result.stdout, result
+
+
+def test_the_additions_pass_their_tests(cli):
+    result = cli("test", FOLDER / "additions.rules", "--json")
+    (report,) = json.loads(result.stdout)["files"]
+    assert (result.status, len(report["tests"])) == (0, 1), result

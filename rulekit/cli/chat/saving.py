@@ -14,7 +14,7 @@ from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.explain.replay import Record, held, replay
 from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.text import read_text
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.program import Source
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.testing.expectations import Expectation
@@ -54,10 +54,10 @@ def _shortened(turn: Turn) -> Turn:
     return attrs.evolve(turn, suggestions=picks)
 
 
-def _expectations(record: Record) -> Iterator[syntax.Expect]:
+def _expectations(record: Record) -> Iterator[resolved.Expect]:
     """What the turn did to the likeliest values."""
     if record.before.beliefs == record.after.beliefs:
-        yield from (syntax.Expect(track, (), "unchanged") for track in record.after.beliefs)
+        yield from (resolved.Expect(track, (), "unchanged") for track in record.after.beliefs)
     for track, new in record.after.beliefs.items():
         old = record.before.beliefs[track]
         for name, slot in new.layout.slots.items():
@@ -65,9 +65,9 @@ def _expectations(record: Record) -> Iterator[syntax.Expect]:
             for value in dict.fromkeys(v for b in (new, old) for v in list(held(b, name))[:most]):
                 was, now = (f"{b.probability({name: value}):.3f}" for b in (old, new))
                 if was != now:
-                    goal = (syntax.Argument(syntax.Text(name), syntax.Text(value)),)
-                    number = syntax.Number(now.rstrip("0").rstrip("."))
-                    yield syntax.Expect(track, goal, "at", number)
+                    goal = (resolved.Argument(resolved.Text(name), resolved.Text(value)),)
+                    number = resolved.Number(now.rstrip("0").rstrip("."))
+                    yield resolved.Expect(track, goal, "at", number)
 
 
 def save_test(rules: LiveRules, turns: Sequence[Turn], file: str | None, title: str | None) -> str:

@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Measure what each rule is worth, by turning rules off in every combination."""
     settings = corpus_options.anchored(settings) if scheduler else settings
-    program = load_program(rules)
+    program = load_program(rules, ontology)
     disabled = settings.disabled_in(program)
     goal_rules = program.tracks["goal"].rules if "goal" in program.tracks else ()
     usual = [rule.name for rule in goal_rules if rule.name not in disabled]

@@ -1,12 +1,12 @@
 """Counts the acts, slots and values in dialogs, and finds those that ontology or rules miss."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 import attrs
 
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.layout import layout_of
 from rulekit.language.program import Program
 from rulekit.model.act import Argument
@@ -67,27 +67,16 @@ class UsedNames:
         self.read: set[tuple[str, str]] = set()
         self.made: set[tuple[str, str]] = set()
         self.slots: set[str] = set()
-        for node in _live_nodes(program, disabled):
-            if isinstance(node, syntax.Says | syntax.Rewrite):
+        for node in resolved.reach(program.enabled(disabled), program.defines):
+            if isinstance(node, resolved.Says | resolved.Rewrite):
                 self.read.add((node.speaker, ontology.act_name(node.act.name)))
-            if isinstance(node, syntax.Rewrite):
-                acts = (*node.then.acts, *(node.otherwise.acts if node.otherwise else ()))
-                self.made.update((node.speaker, ontology.act_name(act.name)) for act in acts)
-            if isinstance(node, syntax.Argument) and isinstance(node.slot, syntax.Text):
+            if isinstance(node, resolved.Rewrite):
+                self.made.update((node.speaker, ontology.act_name(act.name)) for act in node.writes)
+            if isinstance(node, resolved.Argument) and isinstance(node.slot, resolved.Text):
                 self.slots.add(_slot_name(ontology, node.slot.text))
         for track in program.tracks.values():
             for slot in layout_of(track, ontology).slots.values():
                 self.slots.update(slot.values if track.kind == "as any of" else [slot.name])
-
-
-def _live_nodes(program: Program, disabled: Collection[str]) -> Iterator[syntax.Node]:
-    pending: list[syntax.Node] = [s for name, s in program.switches.items() if name not in disabled]
-    defines = dict(program.defines)
-    while pending:
-        for node in pending.pop().walk():
-            if isinstance(node, syntax.Holds) and node.name in defines:
-                pending.append(defines.pop(node.name))
-            yield node
 
 
 def _slot_name(ontology: Ontology, text: str) -> str:

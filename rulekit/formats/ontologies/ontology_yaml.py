@@ -27,7 +27,7 @@ from rulekit.formats.plain.yaml_text import (
     one_or_more,
     optional_text,
 )
-from rulekit.language.checks.relations import BUILT_IN
+from rulekit.language.builtins import RESERVED_RELATIONS
 from rulekit.model.ontology import Ontology, Slot, Table, Task, fold
 from rulekit.model.slot import TYPES, BadSetting, SlotPhrase
 
@@ -201,7 +201,7 @@ def _domain_called(name: Text, node: Node) -> list[str]:
 
 def _table(name: Text, node: Node, ontology: Ontology) -> Table:
     """A CSV file, found from the ontology's folder, or rows written in place below their header."""
-    if name in BUILT_IN:
+    if name in RESERVED_RELATIONS:
         message = f"the fact '{name}' follows from the slots"
         raise error("bad-ontology", message, name.place, "give the table another name")
     if isinstance(node, Items) and node:
@@ -246,7 +246,7 @@ def _with_aliases(ontology: Ontology, node: Node) -> Ontology:
 
 
 def _rows(name: Text, node: Node) -> tuple[tuple[str, ...], ...]:
-    if name in BUILT_IN:
+    if name in RESERVED_RELATIONS:
         raise error("bad-ontology", f"the fact '{name}' follows from the slots", name.place)
     rows: list[tuple[str, ...]] = []
     for item in as_items(node, f"the fact '{name}'"):

@@ -1,18 +1,15 @@
-"""The checker: stages that each look for one kind of fault in a linked program."""
+"""The checker: stages that each look for one kind of fault, before the resolver and after it."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 
 from rulekit.diagnostics import Diagnostic
 from rulekit.language.checks import (
     beliefs,
     constants,
     declarations,
-    expressions,
     nesting,
-    placement,
-    references,
     relations,
-    reports,
+    rewrites,
     scripts,
     terms,
     updates,
@@ -20,30 +17,24 @@ from rulekit.language.checks import (
     vocabulary,
 )
 from rulekit.language.findings import Findings
+from rulekit.language.linker import LinkedProgram
 from rulekit.language.program import Program
+from rulekit.language.resolver import resolve
 from rulekit.model.ontology import Ontology
 
-STAGES: dict[str, Callable[[Program, Findings], None]] = {
-    "declarations": declarations.check,
-    "references": references.check,
-    "placement": placement.check,
-    "terms": terms.check,
-    "expressions": expressions.check,
-    "constants": constants.check,
-    "reports": reports.check,
-    "variables": variables.check,
-    "beliefs": beliefs.check,
-    "updates": updates.check,
-    "scripts": scripts.check,
-}
-"""What a program must pass to be run. No stage needs another to have passed."""
 
+def checked(linked: LinkedProgram, given: Collection[str] | None, findings: Findings) -> Program:
+    """The resolved program, with every error that needs no ontology reported.
 
-def check_program(program: Program, findings: Findings) -> None:
-    """Report every error that needs no ontology."""
-    shallow = nesting.check(program, findings)
-    for stage in STAGES.values():
-        stage(shallow, findings)
+    `given` is as for `resolve`. No stage needs another to have passed.
+    """
+    linked = nesting.check(linked, findings)
+    for before in declarations, terms:
+        before.check(linked, findings)
+    program = resolve(linked, given, findings)
+    for after in rewrites, constants, variables, beliefs, updates, scripts:
+        after.check(program, findings)
+    return program
 
 
 def ontology_warnings(program: Program, ontology: Ontology) -> list[Diagnostic]:

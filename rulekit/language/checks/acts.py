@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from rulekit.diagnostics import did_you_mean
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.findings import Findings
-from rulekit.language.linker import reach
 from rulekit.language.program import Program
+from rulekit.language.resolved import reach
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
 
@@ -21,14 +21,15 @@ def check(
         written["system"].update(act.name for act in turn.system)
         written["user"].update(act.name for guess in turn.user for act in guess.acts)
 
-    active = [switch for name, switch in program.switches.items() if name not in program.disabled]
+    active = program.enabled(program.disabled)
     awaited = [
-        (n.speaker, n.act) for n in reach(active, program.defines) if isinstance(n, syntax.Says)
+        (n.speaker, n.act) for n in reach(active, program.defines) if isinstance(n, resolved.Says)
     ]
-    for rewrite in (switch for switch in active if isinstance(switch, syntax.Rewrite)):
+    for rewrite in (switch for switch in active if isinstance(switch, resolved.Rewrite)):
         awaited.append((rewrite.speaker, rewrite.act))
-        made = (*rewrite.then.acts, *(rewrite.otherwise.acts if rewrite.otherwise else ()))
-        written[rewrite.speaker].update(act.name for act in made if act.name != rewrite.act.name)
+        written[rewrite.speaker].update(
+            act.name for act in rewrite.writes if act.name != rewrite.act.name
+        )
 
     heard = {speaker: set(map(name_of, names)) for speaker, names in written.items()}
     warned = set()

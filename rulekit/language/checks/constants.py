@@ -1,28 +1,13 @@
 """Parameters, chances and thresholds lie within their bounds."""
 
 import math
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from rulekit.language import syntax
-from rulekit.language.checks.sites import behaviour, every, inside, scripts
+from rulekit.language import resolved
 from rulekit.language.findings import Findings
 from rulekit.language.printer import show
 from rulekit.language.program import Program
-
-_OPERATIONS: dict[str, Callable[..., float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": math.pow,
-    "negate": operator.neg,
-    "min": min,
-    "max": max,
-    "log": math.log,
-    "exp": math.exp,
-    "sigmoid": lambda x: (1 + math.tanh(x / 2)) / 2,
-}
+from rulekit.language.resolved import every, inside
 
 
 def check(program: Program, findings: Findings) -> None:
@@ -32,43 +17,39 @@ def check(program: Program, findings: Findings) -> None:
         for name, parameter in program.parameters.items()
         if _check_value(parameter, parameter.value, findings)
     }
-    for line in every(syntax.Set, scripts(program)):
+    for line in every(resolved.Set, program.scripts):
         if line.name in program.parameters:
             _check_value(program.parameters[line.name], line.value, findings)
 
     chancy = (
-        n for n in inside(behaviour(program)) if isinstance(n, syntax.Conclusion | syntax.Case)
+        n for n in inside(program.behaviour) if isinstance(n, resolved.Conclusion | resolved.Case)
     )
     limited = [("chance", node.chance) for node in chancy if node.chance]
     limited += [("threshold", track.prune) for track in program.tracks.values() if track.prune]
     for what, expression in limited:
         value = constant(expression, values)
         if value is not None and not 0 <= value <= 1:
-            worth = "has no value" if math.isnan(value) else f"is {value:g}"
-            shown = "" if isinstance(expression, syntax.Number) else f" '{show(expression)}'"
+            worth = f"is {value:g}" if math.isfinite(value) else "has no value"
+            shown = "" if isinstance(expression, resolved.Number) else f" '{show(expression)}'"
             hint = f"a {what} lies from 0 to 1"
             findings.error("out-of-bounds", f"the {what}{shown} {worth}", expression.place, hint)
 
 
-def constant(expression: syntax.Node, parameters: Mapping[str, float]) -> float | None:
-    """What an expression of numbers and these parameters is worth: NaN if that is undefined."""
+def constant(expression: resolved.Node, parameters: Mapping[str, float]) -> float | None:
+    """What an expression of numbers and these parameters is worth, as the engine would find."""
     match expression:
-        case syntax.Number():
+        case resolved.Number():
             return expression.value
-        case syntax.Name(name):
+        case resolved.NamedNumber("parameter", name):
             return parameters.get(name)
-        case syntax.Operation(function, operands):
+        case resolved.Call(operands=operands) if expression.function.gives == "number":
             values = [constant(operand, parameters) for operand in operands]
-            try:
-                return None if None in values else _OPERATIONS[function](*values)
-            except (ArithmeticError, ValueError):
-                return math.nan
-            except TypeError:  # The wrong number of operands, which another stage reports.
-                return None
+            if None not in values and set(expression.function.takes) == {"number"}:
+                return float(expression.function.compute(*values))
     return None
 
 
-def _check_value(parameter: syntax.Parameter, value: syntax.Number, findings: Findings) -> bool:
+def _check_value(parameter: resolved.Parameter, value: resolved.Number, findings: Findings) -> bool:
     name, low, high = parameter.name, parameter.low, parameter.high
     if infinite := [n for n in (value, low, high) if n and not math.isfinite(n.value)]:
         message = f"a number is needed, but {infinite[0].text} is too large"

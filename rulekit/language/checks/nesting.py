@@ -7,16 +7,16 @@ import attrs
 
 from rulekit import limits
 from rulekit.language import syntax
-from rulekit.language.checks.sites import behaviour, every, inside
 from rulekit.language.findings import Findings
-from rulekit.language.program import Program
+from rulekit.language.linker import LinkedProgram
+from rulekit.language.nodes import every, inside
 
 _LEVELS = syntax.Not | syntax.ExactlyOne | syntax.Operation | syntax.Conditional
 
 
-def check(program: Program, findings: Findings) -> Program:
+def check(program: LinkedProgram, findings: Findings) -> LinkedProgram:
     """Gives the program with the faulty defines emptied, so that later stages may follow calls."""
-    for node in behaviour(program):
+    for node in program.behaviour:
         for clause in every(syntax.Clause, [node]) + every(syntax.Case, [node]):
             if sum(isinstance(n, syntax.Condition) for n in clause.walk()) > limits.CONDITIONS:
                 message = f"there are more than {limits.CONDITIONS} conditions here"
@@ -51,7 +51,7 @@ def _faulty(named: Mapping[str, syntax.Define | syntax.Where], findings: Finding
             cycle = problem.args[1][::-1]
             message = f"'{cycle[0]}' is defined by itself: {' → '.join(cycle)}"
             hint = "write out the cases that it stands for"
-            findings.error("circular", message, named[cycle[0]].place, hint, cycle[0])
+            findings.error("circular", message, named[cycle[0]].name_place, hint)
             faulty.update(cycle)
             calls.update({name: [] for name in cycle})
         else:
@@ -88,7 +88,5 @@ def _too_large(
             depths[name], sizes[name] = levels, size
             continue
         too_large.add(name)
-        findings.error(
-            "limit", f"written out, '{name}' {excess}", caller.place, "simplify it", name
-        )
+        findings.error("limit", f"written out, '{name}' {excess}", caller.name_place, "simplify it")
     return too_large

@@ -1,51 +1,47 @@
 """A relation that no rule file names is the ontology's, and has the ontology's arity."""
 
-from rulekit.counts import counted
-from rulekit.diagnostics import did_you_mean
-from rulekit.language import syntax
-from rulekit.language.checks.sites import behaviour, every
+from rulekit.diagnostics import closest
+from rulekit.language import resolved
+from rulekit.language.builtins import RELATIONS, RESERVED_RELATIONS
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
+from rulekit.language.resolver.conditions import check_arity
+from rulekit.language.scopes import is_from_first_release
 from rulekit.model.ontology import Ontology
-
-BUILT_IN = {"domain": 2, "allows": 2, "many": 1}
-
-
-def arities(program: Program) -> dict[str, int]:
-    """How many arguments each relation takes that needs no ontology to be known."""
-    facts = {fact.name: len(fact.arguments) for fact in reversed(program.facts)}
-    defines = {name: len(define.parameters) for name, define in program.defines.items()}
-    return BUILT_IN | facts | defines
-
-
-def check_arity(call: syntax.Holds | syntax.Fact, arity: int, findings: Findings) -> None:
-    """Report a call or a row that has another number of arguments."""
-    if len(call.arguments) != arity:
-        takes = counted(arity, "argument")
-        message = f"'{call.name}' takes {takes}, not {len(call.arguments)}"
-        hint = f"write {call.name}({', '.join('…' * arity)})"
-        findings.error("wrong-arity", message, call.place, hint, call.name)
 
 
 def check(program: Program, ontology: Ontology | None, findings: Findings) -> None:
     """Report the relations that nothing gives. With no ontology, only a near miss is an error."""
-    declared = arities(program)
-    given = ontology.facts if ontology else {}
-    calls = every(syntax.Holds, [*behaviour(program), *program.properties])
-    uses: list[syntax.Holds | syntax.Fact] = [*calls, *program.facts]
-    for call in uses:
-        name = call.name
+    declared = {*program.defines, *(fact.name for fact in program.facts)}
+    given = ontology.widths if ontology else {}
+    lookups = resolved.every(resolved.FactLookup, [*program.behaviour, *program.properties])
+    uses: list[resolved.FactLookup | resolved.Fact] = [*lookups, *program.facts]
+    for use in uses:
+        name, count = use.name, len(use.arguments)
         if name in given and name not in program.defines:
-            if given[name]:
-                check_arity(call, len(given[name][0]), findings)
+            check_arity(use, name, count, given[name] or count, findings)
         elif name not in declared:
             hint = (
                 f"for an act, write: user says {name}(…); for rows that an ontology gives, "
-                f"declare: fact {name}({', '.join('_' * len(call.arguments)) or '_'})"
+                f"declare: fact {name}({', '.join('_' * count) or '_'})"
             )
-            if ontology or (did_you_mean(name, declared) or "").endswith("?"):
-                known = [*declared, *given]
-                findings.unknown("unknown-define", "define or fact", name, known, call.place, hint)
+            if ontology or _is_near_miss(name, program):
+                known = [*declared, *given, *RELATIONS]
+                findings.unknown(
+                    "unknown-define", "define or fact", name, known, use.name_place, hint
+                )
             elif name not in findings.skipped and not findings.file_missing:
                 message = f"no file declares '{name}', so the ontology will have to give it"
-                findings.warning("unknown-define", message, call.place, hint)
+                findings.warning("unknown-define", message, use.place, hint)
+
+
+def _is_near_miss(name: str, program: Program) -> bool:
+    """Names that the library gains don't count, lest they turn a user's warning into an error."""
+    declared: list[resolved.Define | resolved.Fact] = [*program.defines.values(), *program.facts]
+    known = [
+        node.name
+        for node in declared
+        if not program.source_of(node.place).bundled
+        or is_from_first_release("relation", node.name, node.place.file)
+    ]
+    return bool(closest(name, [*known, *RESERVED_RELATIONS]))

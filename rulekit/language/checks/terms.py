@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from unicodedata import category
 
 from rulekit.language import syntax
-from rulekit.language.checks.sites import behaviour, every, inside, scripts
 from rulekit.language.findings import Findings
-from rulekit.language.program import Program
+from rulekit.language.linker import LinkedProgram
+from rulekit.language.nodes import every, inside
 
 _FOR_UNKNOWN: dict[type, str] = {
     syntax.Conclusion: "to make a slot unknown, write: forget SLOT",
@@ -15,10 +15,10 @@ _FOR_UNKNOWN: dict[type, str] = {
 }
 
 
-def check(program: Program, findings: Findings) -> None:
+def check(program: LinkedProgram, findings: Findings) -> None:
     """Report `_` and `unknown` where a slot or a value is needed."""
     wheres = [condition for script in program.properties for condition in script.where]
-    for node in inside([*behaviour(program), *wheres, *program.facts]):
+    for node in inside([*program.behaviour, *wheres, *program.facts]):
         for child in node.children():
             testable = isinstance(node, syntax.Believes | syntax.Suggests | syntax.CurrentIs)
             if isinstance(child, syntax.Unknown) and not testable:
@@ -37,7 +37,7 @@ def check(program: Program, findings: Findings) -> None:
             case syntax.Mentions(phrase) if all(category(c)[0] in "CPZ" for c in phrase):
                 message = "this phrase has no word to look for"
                 findings.error("value-needed", message, node.place, 'write one: "no thanks"')
-    _no_wildcard(every(syntax.Expect, scripts(program)), findings)
+    _no_wildcard(every(syntax.Expect, [*program.tests, *program.properties]), findings)
 
 
 def _no_wildcard(nodes: Iterable[syntax.Node | None], findings: Findings) -> None:

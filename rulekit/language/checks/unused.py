@@ -2,22 +2,19 @@
 
 from collections import Counter
 
-from rulekit.language import syntax
-from rulekit.language.binding import report_of, variables
-from rulekit.language.checks.sites import behaviour, every, inside, matchers
+from rulekit.language import resolved
 from rulekit.language.checks.variables import lacks_dollar
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
+from rulekit.language.resolved import every, variables
 
 
 def check(program: Program, findings: Findings) -> None:
     """Warn of the main file's unused declarations and lone variables."""
-    main = program.sources[0].name
-    for matcher in matchers(program):
-        if matcher.place.file == main:
-            _check_variables(matcher, findings)
-    for script in program.tests + program.properties:
-        if not every(syntax.Expect, script.steps):
+    for matcher in filter(program.in_main_file, program.matchers):
+        _check_variables(matcher, findings)
+    for script in program.scripts:
+        if not every(resolved.Expect, script.steps):
             hint = "add a line such as: expect goal(food = thai) at 1"
             findings.warning(
                 "no-expect", "this expects nothing, so it cannot fail", script.place, hint
@@ -26,33 +23,29 @@ def check(program: Program, findings: Findings) -> None:
     if not program.tracks:
         return
 
-    nodes = list(inside([*behaviour(program), *program.properties]))
-    numbers = {node.text for node in nodes if isinstance(node, syntax.Name)}
-    scorers = {node.scorer for node in nodes if isinstance(node, syntax.Suggests)} | numbers
-    scorers |= {report[0] for name in numbers if (report := report_of(name, program.scorers))}
-    relations = {node.name for node in nodes if isinstance(node, syntax.Holds)}
+    reads = resolved.reads_of([*program.behaviour, *program.properties], program.defines)
     facts = {fact.name: fact for fact in reversed(program.facts)}
-    unused: list[tuple[str, str, syntax.Node]] = []
+    unused: list[tuple[str, str, resolved.Node]] = []
     for what, declared, used in (
-        ("parameter", program.parameters, numbers),
-        ("scorer", program.scorers, scorers),
-        ("define", program.defines, relations),
-        ("fact", facts, relations),
+        ("parameter", program.parameters, reads.parameters),
+        ("scorer", program.scorers, reads.scorers),
+        ("define", program.defines, reads.relations),
+        ("fact", facts, reads.relations),
     ):
         unused += [(what, name, node) for name, node in declared.items() if name not in used]
-    for formula in (node for node in nodes if isinstance(node, syntax.Formula)):
-        read = {name.text for name in every(syntax.Name, [formula])}
+    for formula in every(resolved.Formula, (track.update for track in program.tracks.values())):
+        read = resolved.numbers_in([formula], "where")
         unused += [("where", part.name, part) for part in formula.wheres if part.name not in read]
     for what, name, node in unused:
-        if node.place.file == main:
+        if program.in_main_file(node):
             message = f"nothing reads {what} '{name}'"
-            findings.warning("unused-name", message, node.place, "use it, or remove it", name)
+            findings.warning("unused-name", message, node.name_place, "use it, or remove it")
 
 
-def _check_variables(matcher: syntax.Node, findings: Findings) -> None:
-    uses = every(syntax.Variable, [matcher])
+def _check_variables(matcher: resolved.Node, findings: Findings) -> None:
+    uses = every(resolved.Variable, [matcher])
     counts = Counter(variable.name for variable in uses)
-    counted = variables(*every(syntax.ExactlyOne, [matcher]))
+    counted = variables(*every(resolved.ExactlyOne, [matcher]))
     for variable in uses:
         name = variable.name
         if counts[name] > 1 or name in counted:
@@ -60,7 +53,7 @@ def _check_variables(matcher: syntax.Node, findings: Findings) -> None:
         if word := lacks_dollar(name, matcher):
             message = f"'{name}' is taken as it is spelled, and ${name} is never used"
             hint = f'write ${name}, or "{name}" for the text'
-            findings.warning("missing-dollar", message, word.place, hint)
+            findings.warning("missing-dollar", message, word.place, hint, f"${name}")
         else:
             message = f"${name} stands only here, so it matches anything"
             hint = "correct its spelling, or write _"

@@ -1,6 +1,6 @@
 """A track's update suits its kind, and always decides."""
 
-from rulekit.language import syntax
+from rulekit.language import resolved
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 
@@ -8,7 +8,7 @@ from rulekit.language.program import Program
 def check(program: Program, findings: Findings) -> None:
     """Report formulas on joint tracks, and cases that do not end in a sure `otherwise`."""
     for track in program.tracks.values():
-        if isinstance(track.update, syntax.Cases):
+        if isinstance(track.update, resolved.Cases):
             _check_cases(track.update, findings)
         elif track.kind == "jointly":
             message = f"a formula updates one slot at a time, but '{track.name}' is a joint track"
@@ -16,7 +16,7 @@ def check(program: Program, findings: Findings) -> None:
             findings.error("formula-on-joint", message, track.update.place, hint)
 
 
-def _check_cases(update: syntax.Cases, findings: Findings) -> None:
+def _check_cases(update: resolved.Cases, findings: Findings) -> None:
     last = next((at for at, case in enumerate(update.cases) if not case.tests), None)
     if last is None:
         message = "this update does not say what happens when no case holds"

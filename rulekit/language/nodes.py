@@ -1,0 +1,421 @@
+"""The parts of a rule file that mean just what they say.
+
+The syntax tree and the resolved program are both made of these, and each adds nodes of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, TypeVar
+
+import attrs
+
+from rulekit.diagnostics import NOWHERE, Place
+
+Speaker = Literal["user", "system"]
+RivalPolicy = Literal["split evenly", "ignore"]
+ContradictionPolicy = Literal["split evenly", "support wins", "opposition wins"]
+Comparator = Literal["=", "!=", "<", "<=", ">", ">="]
+Names = frozenset[str]
+"""Of variables, without their `$`."""
+
+
+@attrs.frozen
+class Node:
+    """Anything written in a rule file."""
+
+    place: Place = attrs.field(default=NOWHERE, eq=False, repr=False, kw_only=True)
+    name_place: Place = attrs.field(default=NOWHERE, eq=False, repr=False, kw_only=True)
+    """Where the name stands that it declares or refers to, if it has one."""
+
+    def parts(self) -> dict[str, Any]:
+        """Its fields by name, less its places."""
+        fields: tuple[str, ...] = self.__match_args__
+        return {field: getattr(self, field) for field in fields}
+
+    def children(self) -> list[Node]:
+        """The nodes directly inside this one."""
+        found: list[Node] = []
+        for value in self.parts().values():
+            if isinstance(value, Node):
+                found.append(value)
+            elif isinstance(value, tuple):
+                found += value
+        return found
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all inside it, in the order of the text."""
+        pending: list[Node] = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children()[::-1]
+
+
+_Wanted = TypeVar("_Wanted", bound=Node)
+
+
+def inside(nodes: Iterable[Node | None]) -> Iterator[Node]:
+    """These nodes and all within them."""
+    return (inner for node in nodes if node for inner in node.walk())
+
+
+def every(kind: type[_Wanted], nodes: Iterable[Node | None]) -> list[_Wanted]:
+    """The nodes of one kind among these and within them."""
+    return [node for node in inside(nodes) if isinstance(node, kind)]
+
+
+def variables(*nodes: Node | None) -> Names:
+    """The names of all variables in these nodes."""
+    return frozenset(variable.name for variable in every(Variable, nodes))
+
+
+# Terms
+
+
+@attrs.frozen
+class Variable(Node):
+    """`$name`, kept without its `$`."""
+
+    name: str
+
+
+@attrs.frozen
+class Wildcard(Node):
+    """`_`."""
+
+
+@attrs.frozen
+class Unknown(Node):
+    """A bare `unknown` where a value stands."""
+
+
+@attrs.frozen
+class Text(Node):
+    """A slot or value as spelled. In an expression, only a quoted one."""
+
+    text: str
+    quoted: bool = False
+
+
+Term = Variable | Wildcard | Unknown | Text
+
+
+@attrs.frozen
+class ListName(Node):
+    """`informable`, `requestable` or `domains`, where a track names its slots or members."""
+
+    name: str
+
+
+@attrs.frozen
+class Argument(Node):
+    """`slot = value`, or a slot alone."""
+
+    slot: Term
+    value: Term | None = None
+
+
+@attrs.frozen
+class ActPattern(Node):
+    """`inform($slot = $value)`."""
+
+    name: str
+    arguments: tuple[Argument, ...] = ()
+
+
+@attrs.frozen
+class Number(Node):
+    """A number as spelled, since `$code = 01223` compares texts."""
+
+    text: str
+
+    @property
+    def value(self) -> float:
+        """What it is worth."""
+        return float(self.text)
+
+
+def pair_of(node: Node) -> tuple[Term | None, Term | None]:
+    """The slot and the value, if the node has the form `slot = value`."""
+    return getattr(node, "slot", None), getattr(node, "value", None) if hasattr(
+        node, "slot"
+    ) else None
+
+
+# Conditions
+
+
+@attrs.frozen
+class Says(Node):
+    """`user says inform($slot = $value)`."""
+
+    speaker: Speaker
+    act: ActPattern
+
+
+@attrs.frozen
+class SaysSomething(Node):
+    """`user says something`."""
+
+    speaker: Speaker
+
+
+@attrs.frozen
+class Mentions(Node):
+    """`user mentions "no thanks"`."""
+
+    phrase: str
+
+
+@attrs.frozen
+class ContextHas(Node):
+    """`context has topic = $topic`."""
+
+    key: Term
+    value: Term
+
+
+@attrs.frozen
+class Believes(Node):
+    """`goal had $slot = $value`, or `has`."""
+
+    track: str
+    tense: Literal["had", "has"]
+    slot: Term
+    value: Term
+
+
+@attrs.frozen
+class Suggests(Node):
+    """`words suggests $slot = $value`."""
+
+    scorer: str
+    slot: Term
+    value: Term
+
+
+@attrs.frozen
+class Fits(Node):
+    """`goal fits $table`."""
+
+    track: str
+    table: Term
+
+
+@attrs.frozen
+class InList(Node):
+    """`$slot in informable`."""
+
+    item: Term
+    list: str
+
+
+@attrs.frozen
+class Supported(Node):
+    """`supported $new`, in an update."""
+
+    value: Term
+
+
+@attrs.frozen
+class CurrentIs(Node):
+    """`current is $old`, `current is unknown`, in an update."""
+
+    value: Term
+
+
+@attrs.frozen
+class CurrentOpposed(Node):
+    """`current opposed`, in an update."""
+
+
+UpdateTest = Supported | CurrentIs | CurrentOpposed
+PlainCondition = (
+    Says | SaysSomething | Mentions | ContextHas | Believes | Suggests | Fits | InList | UpdateTest
+)
+
+
+# Declarations
+
+
+@attrs.frozen
+class RewriteAction(Node):
+    """`replace with ACT, …`, `drop it` or `reuse previous system turn`."""
+
+    kind: Literal["replace", "drop", "reuse"]
+    acts: tuple[ActPattern, ...] = ()
+
+
+@attrs.frozen
+class Fact(Node):
+    """`fact kind(hotel.area, city)`. `fact kind(_, _)` names a relation and gives it no row."""
+
+    name: str
+    arguments: tuple[Term, ...]
+
+    @property
+    def row(self) -> tuple[str, ...] | None:
+        """Its texts, unless it only names the relation."""
+        texts = tuple(term.text for term in self.arguments if isinstance(term, Text))
+        return texts if len(texts) == len(self.arguments) else None
+
+
+@attrs.frozen
+class ActLine(Node):
+    """`act choose(n)`: the arguments of an act that are no slots."""
+
+    name: str
+    arguments: tuple[Text, ...]
+
+
+@attrs.frozen
+class Parameter(Node):
+    """`parameter floor = 0.01 between 0 and 1`. With `above 0` it has only a `low`, to exceed."""
+
+    name: str
+    value: Number
+    low: Number | None = None
+    high: Number | None = None
+
+
+@attrs.frozen
+class Set(Node):
+    """`set floor = 0.001`."""
+
+    name: str
+    value: Number
+
+
+@attrs.frozen
+class Toggle(Node):
+    """`enable NAME` or `disable NAME`."""
+
+    name: str
+    enabled: bool
+
+
+@attrs.frozen
+class Use(Node):
+    """`use "yarbus"`."""
+
+    target: str
+
+
+@attrs.frozen
+class OntologyLine(Node):
+    """`ontology "restaurants"`."""
+
+    target: str
+
+
+@attrs.frozen
+class Option(Node):
+    """`name = value`."""
+
+    name: str
+    value: Text
+
+
+@attrs.frozen
+class ScorerLine(Node):
+    """`scorer NAME = KIND(option = value, …)`."""
+
+    name: str
+    kind: str
+    options: tuple[Option, ...] = ()
+
+
+# Turns and tests. Only a property has variables in them.
+
+
+@attrs.frozen
+class Guess(Node):
+    """One hypothesis of a `user:` line. `nothing` has no acts."""
+
+    acts: tuple[ActPattern, ...]
+    score: Number | Variable | None = None
+
+
+@attrs.frozen
+class Wording(Node):
+    """Quoted words of a `words:` or `user:` line."""
+
+    text: str
+    score: Number | Variable | None = None
+
+
+@attrs.frozen
+class Pretend(Node):
+    """`pretend words suggests food = thai at 0.5 with entropy = 0.3`.
+
+    `pretend words suggests nothing` has no pick.
+    """
+
+    scorer: str
+    pick: Argument | None
+    score: Number | Variable | None = None
+    reports: tuple[Option, ...] = ()
+
+
+@attrs.frozen
+class TurnScript(Node):
+    """The lines of one turn, up to its `user:`."""
+
+    system: tuple[ActPattern, ...] = ()
+    context: tuple[Argument, ...] = ()
+    pretends: tuple[Pretend, ...] = ()
+    words: tuple[Wording, ...] = ()
+    user: tuple[Guess, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    """One with no arguments says that its relation has no rows in this turn."""
+
+
+@attrs.frozen
+class Expect(Node):
+    """`expect goal(food = thai) at 0.4`. `unchanged` compares with the state before the last turn.
+
+    `expect goal unchanged` names no slots, and means the whole belief.
+    """
+
+    track: str
+    goal: tuple[Argument, ...]
+    relation: Literal["at", "at least", "at most", "unchanged"]
+    probability: Number | Variable | None = None
+
+
+@attrs.frozen
+class Test(Node):
+    """`test "title" … end`. Its first lines may switch rules and set parameters."""
+
+    __test__ = False  # Keeps pytest from collecting the class wherever a test imports it.
+
+    title: str
+    settings: tuple[Toggle | Set, ...]
+    steps: tuple[TurnScript | Expect, ...]
+
+
+@attrs.frozen
+class AnyValue(Node):
+    """`for any $slot = $value`, or `for any food = $value`."""
+
+    slot: Variable | Text
+    value: Variable
+
+
+@attrs.frozen
+class AnyItem(Node):
+    """`for any $slot in requestable`."""
+
+    item: Variable
+    list: str
+
+
+@attrs.frozen
+class AnyScore(Node):
+    """`for any score $p`."""
+
+    score: Variable
+
+
+Draw = AnyValue | AnyItem | AnyScore

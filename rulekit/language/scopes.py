@@ -1,0 +1,113 @@
+"""Keeps a user's names apart from the bundled files', so that those can gain names freely.
+
+A bundled name that the user's files or ontology declare too is hidden: the bundled files' own
+declaration and references become `library/NAME`, and the plain name is the user's. Two kinds are
+shared instead. Those of the first release always were, so that a second declaration is an error and
+a fact adds rows. And a relation that a bundled file names without rows is there for users to fill.
+"""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.resources import files
+from typing import Any, Literal
+
+import attrs
+
+from rulekit.language import syntax
+from rulekit.language.program import Source
+
+HIDDEN = "library/"
+"""No rule file can write a name that begins so."""
+
+Space = Literal["rule", "number", "relation", "track"]
+_Name = tuple[Space, str]
+
+_DECLARES: dict[type, Space] = {
+    syntax.Rule: "rule",
+    syntax.Rewrite: "rule",
+    syntax.Parameter: "number",
+    syntax.ScorerLine: "number",
+    syntax.Define: "relation",
+    syntax.Fact: "relation",
+    syntax.Track: "track",
+}
+_REFERS: dict[type, tuple[Space, str]] = {
+    **{kind: (space, "name") for kind, space in _DECLARES.items()},
+    syntax.Toggle: ("rule", "name"),
+    syntax.EvidenceOf: ("rule", "rule"),
+    syntax.Set: ("number", "name"),
+    syntax.Where: ("number", "name"),
+    syntax.Name: ("number", "text"),
+    syntax.Suggests: ("number", "scorer"),
+    syntax.Holds: ("relation", "name"),
+    syntax.Extend: ("track", "track"),
+    syntax.Believes: ("track", "track"),
+    syntax.Fits: ("track", "track"),
+}
+"""The field in which each kind of node has a name."""
+
+Statements = Sequence[tuple[syntax.Statement, Source]]
+
+
+@functools.cache
+def _first_names() -> frozenset[tuple[str, str, str]]:
+    lines = files(__package__).joinpath("first_names.txt").read_text("utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith("#"))
+    return frozenset((f"<bundled>/{f}.rules", space, n) for f, space, *names in rows for n in names)
+
+
+def is_from_first_release(space: Space, name: str, file: str | None) -> bool:
+    """Whether this bundled file had the name already in the first release."""
+    return (file, space, name) in _first_names()
+
+
+def kept_apart(statements: Statements, given: Mapping[str, int | None]) -> list[syntax.Statement]:
+    """The statements, with the hidden names renamed.
+
+    `given` has the relations of the ontology, each with its number of columns if it has a row.
+    """
+    own = _declarations(statement for statement, source in statements if not source.bundled)
+    bundled = _declarations(statement for statement, source in statements if source.bundled)
+    hidden = set()
+    for (space, name), theirs in bundled.items():
+        widths = {_width(node) for node in own.get((space, name), ())}
+        if space == "relation" and name in given:
+            widths.add(given[name] or _width(theirs[0]))
+        to_fill = {_width(n) for n in theirs if isinstance(n, syntax.Fact) and n.row is None}
+        if widths - to_fill and not any(
+            is_from_first_release(space, name, n.place.file) for n in theirs
+        ):
+            hidden.add((space, name))
+    return [_renamed(s, hidden) if hidden and source.bundled else s for s, source in statements]
+
+
+def _width(node: syntax.Node) -> int | None:
+    return len(node.arguments) if isinstance(node, syntax.Fact) else None
+
+
+def _declarations(statements: Iterable[syntax.Statement]) -> dict[_Name, list[syntax.Node]]:
+    found: dict[_Name, list[syntax.Node]] = {}
+    for statement in statements:
+        items = statement.items if isinstance(statement, syntax.Track | syntax.Extend) else ()
+        for node in (statement, *items):
+            if isinstance(node, syntax.Formula):
+                for where in node.wheres:
+                    found.setdefault(("number", where.name), []).append(where)
+            elif (space := _DECLARES.get(type(node))) and not getattr(node, "replaces", False):
+                found.setdefault((space, getattr(node, "name", "")), []).append(node)
+    return found
+
+
+def _renamed(node: Any, hidden: set[_Name]) -> Any:
+    if isinstance(node, tuple):
+        return tuple(_renamed(item, hidden) for item in node)
+    if not isinstance(node, syntax.Node):
+        return node
+    fields = {field: _renamed(value, hidden) for field, value in node.parts().items()}
+    space, field = _REFERS.get(type(node), (None, ""))
+    if space:
+        name = fields[field]
+        scorer = name.rpartition(".")[0] if isinstance(node, syntax.Name) else None
+        if (space, name) in hidden or (space, scorer) in hidden:
+            fields[field] = HIDDEN + name
+    return attrs.evolve(node, **fields)
