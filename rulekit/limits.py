@@ -59,6 +59,8 @@ GRAMMAR_PATTERNS: Final = 100_000
 """In a language's grammar, with every choice written out."""
 TYPED_VALUE_ATOMS: Final = 40
 """Words, runs of digits and marks in one typed value. A longer stretch is not read as one."""
+TYPED_NUMBERS: Final = 200
+"""In one utterance. No number, date, time or duration is read from the next one on."""
 TYPED_READINGS: Final = 200
 """Stretches that a grammar makes from one word on. Any more are left out."""
 

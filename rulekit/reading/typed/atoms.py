@@ -1,7 +1,7 @@
 """Cuts tokens into the atoms that a grammar reads: `7:30pm` is `7`, `:`, `30` and `pm`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -12,20 +12,23 @@ from text_to_num import alpha2digit
 from rulekit import limits
 from rulekit.model.folding import unaccented
 from rulekit.reading.tokens import Token
-from rulekit.reading.typed.chart import HYPHEN, Stretch
+from rulekit.reading.typed.chart import HYPHEN, Cell, Stretch
+from rulekit.reading.typed.grammar import ATOM
 from rulekit.reading.typed.language import Language
 
-_ATOM: Final = re.compile(r"[0-9]+|[:.,/-]|[^0-9:.,/-]+")
+_DIGIT: Final = re.compile("[0-9]")
 _WRITTEN_NUMERAL: Final = re.compile(r"(0|[1-9][0-9]*)(st|nd|rd|th|[.ºªe]|ème|ère|er|)")
 _NUMERAL_WORDS: Final = 12
 _MOST_DIGITS: Final = 15
 _MISSPELT: Final = 0.8
+_CACHED_TOKENS: Final = 4096
+"""Fewer than in other caches, as what a grammar makes of one number takes some kilobytes."""
 
 
 class Atoms(NamedTuple):
     """A text as a grammar sees it."""
 
-    leaves: list[list[Stretch]]
+    cells: list[Cell]
     """For each atom, the words and built-in categories that start there."""
     starts: dict[int, int]
     """From the index of each atom that starts a token to that of the token."""
@@ -38,69 +41,87 @@ class Atoms(NamedTuple):
 
 
 def atoms_of(tokens: Sequence[Token], language: Language) -> Atoms:
-    """The atoms of some tokens, between two that stand for the edges of the text."""
-    leaves = [[Stretch("$edge", 0, 1)]]
-    firsts, ends = [], {}
+    """The atoms of some tokens up to the limit of numbers, between two for the text's edges."""
+    numbers = [
+        n for n, t in enumerate(tokens) if t.kind == "digits" or numeral_of(t.text, language)
+    ]
+    if len(numbers) > limits.TYPED_NUMBERS:
+        tokens = tokens[: numbers[limits.TYPED_NUMBERS]]
+    edge = _plain_cell(("$edge",), language)
+    cells, firsts, ends = [edge], [], {}
     for index, token in enumerate(tokens):
         if token.gap == "-":
-            leaves.append([Stretch(s, len(leaves), len(leaves) + 1) for s in (HYPHEN, "-")])
-        firsts.append(len(leaves))
-        for readings in _readings(token.text, token.kind, language):
-            at = len(leaves)
-            leaves.append([Stretch(s, at, at + size, n, p, p) for s, size, n, p in readings])
-        ends[len(leaves)] = index + 1
-    leaves.append([Stretch("$edge", len(leaves), len(leaves) + 1)])
+            cells.append(_plain_cell((HYPHEN, "-"), language))
+        firsts.append(len(cells))
+        cells += _cells(token.text, token.kind, language)
+        ends[len(cells)] = index + 1
     for start, end, symbol, number in numerals(tokens, language):
-        leaves[firsts[start]].append(
-            Stretch(symbol, firsts[start], firsts[end - 1] + 1, {"n": number})
-        )
-    return Atoms(leaves, {first: index for index, first in enumerate(firsts)}, ends)
+        if end > start + 1:
+            first, size = firsts[start], firsts[end - 1] + 1 - firsts[start]
+            cells[first] = cells[first].copy()
+            cells[first].add(language.grammar, Stretch(symbol, 0, size, {"n": number}))
+    return Atoms([*cells, edge], {first: index for index, first in enumerate(firsts)}, ends)
 
 
-_Reading = tuple[str, int, dict[str, float], float]
-"""A symbol, the number of atoms that it spans, its fields and its score."""
+def _cell(stretches: Iterable[Stretch], language: Language) -> Cell:
+    cell = Cell()
+    for stretch in stretches:
+        cell.add(language.grammar, stretch)
+    return cell
 
 
 @lru_cache(limits.MEMO_ENTRIES)
-def _readings(text: str, kind: str, language: Language) -> list[list[_Reading]]:
+def _plain_cell(symbols: tuple[str, ...], language: Language) -> Cell:
+    return _cell((Stretch(symbol, 0, 1) for symbol in symbols), language)
+
+
+@lru_cache(_CACHED_TOKENS)
+def _cells(text: str, kind: str, language: Language) -> list[Cell]:
     """For each atom of a token, what starts there."""
-    if kind != "digits":
-        return [list(_word_readings(unaccented(text), kind, language))]
-    found: list[list[_Reading]] = []
-    atoms = _ATOM.findall(text)
-    for atom in atoms:
+    if kind in ("mark", "email") or len(text) > limits.TYPED_VALUE_ATOMS:
+        return [_plain_cell((text,), language)]
+    if not _DIGIT.search(text):
+        return [_cell(_word(text, language), language)]
+    cells, at = [], 0
+    for atom in ATOM.findall(text):
         if not (atom.isascii() and atom.isdigit()):
-            found.append([(unaccented(atom), 1, {}, 1), (f"~{atom}", 1, {}, 1)])
-            continue
-        symbols = ["$digits", f"${len(atom)}-digits", *["$padded"] * (atom[0] == "0" != atom)]
-        fields: dict[str, float] = {"n": int(atom) if len(atom) <= _MOST_DIGITS else -1}
-        found.append([(s, 1, fields, 1) for s in symbols] if fields["n"] >= 0 else [("", 1, {}, 1)])
-    at = 0
-    for index, atom in enumerate(atoms):
-        # A figure may start the token or follow a dash, as in `1.5-2.5kg`.
-        if not index or atoms[index - 1] == "-":
-            found[index].extend(_figure(text, at, language.decimal_mark))
+            cells.append(_plain_cell((unaccented(atom), f"~{atom}"), language))
+        else:
+            # A figure may start the token or follow a dash, as in `1.5-2.5kg`.
+            figure = (
+                _figure(text, at, language.decimal_mark) if not at or text[at - 1] == "-" else None
+            )
+            cells.append(_digits_cell(atom, figure, language))
         at += len(atom)
-    return found
+    return cells
 
 
-def _word_readings(word: str, kind: str, language: Language) -> Iterator[_Reading]:
-    yield word, 1, {}, 1
-    if kind != "word":
-        return
-    yield "$word", 1, {}, 1
+@lru_cache(_CACHED_TOKENS)
+def _digits_cell(digits: str, figure: tuple[int, float] | None, language: Language) -> Cell:
+    stretches = [Stretch(digits, 0, 1)]
+    if len(digits) <= _MOST_DIGITS:
+        symbols = ["$digits", f"${len(digits)}-digits", *["$padded"] * (digits[0] == "0" != digits)]
+        stretches += [Stretch(symbol, 0, 1, {"n": int(digits)}) for symbol in symbols]
+    if figure:
+        stretches.append(Stretch("$figure", 0, figure[0], {"n": figure[1]}))
+    return _cell(stretches, language)
+
+
+def _word(text: str, language: Language) -> Iterator[Stretch]:
+    word, misspelt = unaccented(text), language.words["misspelt"]
+    yield from (Stretch(word, 0, 1), Stretch("$word", 0, 1))
     if word in language.words["small"]:
-        yield "$small", 1, {}, 1
-    elif len(word) > 5 and word not in language.words["misspelt"] and not language.is_common(word):
-        near = process.extractOne(
-            word, sorted(language.words["misspelt"]), scorer=OSA.distance, score_cutoff=1
-        )
+        yield Stretch("$small", 0, 1)
+    if numeral := numeral_of(text, language):
+        yield Stretch(numeral[0], 0, 1, {"n": numeral[1]})
+    elif len(word) > 5 and word not in misspelt and not language.is_common(word):
+        near = process.extractOne(word, sorted(misspelt), scorer=OSA.distance, score_cutoff=1)
         if near:
-            yield near[0], 1, {}, _MISSPELT
+            yield Stretch(near[0], 0, 1, score=_MISSPELT)
 
 
-def _figure(text: str, at: int, decimal_mark: str) -> Iterator[_Reading]:
-    """A number in digits, with its thousands and decimals, such as `1,200.50`.
+def _figure(text: str, at: int, decimal_mark: str) -> tuple[int, float] | None:
+    """The atoms in a number such as `1,200.50`, and its value.
 
     The other mark serves for decimals too, where it cannot part thousands.
     """
@@ -109,22 +130,21 @@ def _figure(text: str, at: int, decimal_mark: str) -> Iterator[_Reading]:
     match = re.compile(form, re.ASCII).match(text, at, at + 4 * _MOST_DIGITS)
     if match and len(whole := match[1].replace(group, "")) <= _MOST_DIGITS:
         number = float(f"{whole}.{match[2]}") if match[2] else int(whole)
-        yield "$figure", len(_ATOM.findall(match[0])), {"n": number}, 1
+        return len(ATOM.findall(match[0])), number
+    return None
 
 
 def numerals(tokens: Sequence[Token], language: Language) -> Iterator[tuple[int, int, str, int]]:
     """Each run of words that spells a number: its start, its end, its category and the number."""
-    if not language.numerals:
-        return
     for start, first in enumerate(tokens):
-        if first.kind != "word" or not _numeral(first.text, language.numerals):
+        if first.kind != "word" or not numeral_of(first.text, language):
             continue
         words, missed = "", False
         for end, token in enumerate(tokens[start : start + _NUMERAL_WORDS], start + 1):
             if token.kind != "word" or token.text in language.words["no-numerals"]:
                 break
             words += f" {token.text}"
-            found = _numeral(words[1:], language.numerals)
+            found = numeral_of(words[1:], language)
             # One word may be no number, as in "a hundred and five", but not in "two and five".
             if found and not (missed and found[1] < 100):
                 yield start, end, *found
@@ -134,6 +154,9 @@ def numerals(tokens: Sequence[Token], language: Language) -> Iterator[tuple[int,
 
 
 @lru_cache(limits.MEMO_ENTRIES)
-def _numeral(words: str, code: str) -> tuple[str, int] | None:
-    match = _WRITTEN_NUMERAL.fullmatch(alpha2digit(words, code, 0))
+def numeral_of(words: str, language: Language) -> tuple[str, int] | None:
+    """`$numeral` or `$nth`, and the number, if the words spell one."""
+    if not language.numerals or words in language.words["no-numerals"] or _DIGIT.search(words):
+        return None
+    match = _WRITTEN_NUMERAL.fullmatch(alpha2digit(words, language.numerals, 0))
     return ("$nth" if match[2] else "$numeral", int(match[1])) if match else None

@@ -18,6 +18,8 @@ Fields = Mapping[str, float]
 
 _COMING, _PASSED, _AFTER_COMING = 0.85, 0.1, 0.02
 """The weights of the next, the last and the next but one of a day that recurs."""
+_RECENT_DAYS: Final = 7
+"""A day of the year that passed so lately is as likely meant as the one in a year."""
 _WRONG_WEEKDAY: Final = 0.1
 _YEARS_AHEAD: Final = 20
 """A year of two digits is at most so far ahead."""
@@ -59,7 +61,8 @@ def _seen_from(fields: Fields, today: date) -> Days:
         today = today if year == today.year else date(year, 1, 1)
     if fields.keys() & {"month", "easter"}:
         found = _recurring(partial(_in_years_time, fields, today), fields, today)
-        return [(day, weight * _weekday_fit(fields, day)) for day, weight in found]
+        recent = [(day, 1.0) for day, _ in found if 0 < (today - day).days <= _RECENT_DAYS]
+        return [(day, weight * _weekday_fit(fields, day)) for day, weight in found + recent]
     in_months_time = partial(_in_months_time, fields, today)
     if "month-step" in fields:
         return [(day, 1) for day in [in_months_time(int(fields["month-step"]))] if day]

@@ -46,7 +46,8 @@ class TypedFinder:
             The mentions, by their start.
         """
         wanted = get_args(ValueType) if types is None else types
-        ordered = ordered_mentions(tokens, self._language, now)
+        needs_grammar = any(type not in ("email", "name") for type in wanted)
+        ordered = ordered_mentions(tokens, self._language, now) if needs_grammar else []
         found = list(ordered)
         if "code" in wanted or "phone" in wanted:
             taken = {n for m in ordered if m.score >= 0.5 for n in range(m.start, m.end)}

@@ -19,6 +19,8 @@ FIELDS: Final = (
 )
 _WEIGHTS: Final = ("score", "cued", "share")
 
+ATOM: Final = re.compile(r"[0-9]+|[:.,/-]|[^0-9:.,/-]+")
+"""A grammar reads a token such as `7:30pm` in these parts."""
 _ITEM: Final = re.compile(r"[][()<>|]|[^][()<>|\s]+")
 _REFERENCE: Final = re.compile(r"([$@])([\w-]+)(?:\{(\d+)-(\d+)\})?(?::([+*]?)([\w-]+))?")
 _SETTING: Final = re.compile(r"([+*]?)([a-z-]+)=(-?\d{1,12}(?:\.\d{1,12})?)")
@@ -124,10 +126,11 @@ def _settings(
         _check_name("field", field, (*FIELDS, *_WEIGHTS), place)
         if field not in _WEIGHTS:
             settings.append((operator, field, number))
-        elif 0 <= number <= 1 and not operator:
+        elif not operator and (number > 0 if field == "share" else 0 <= number <= 1):
             weights[field] = number
         else:
-            raise _malformed(f"'{field}' must be set to a number from 0 to 1", place)
+            allowed = "above 0" if field == "share" else "from 0 to 1"
+            raise _malformed(f"'{field}' must be set to a number {allowed}", place)
     return tuple(settings), weights
 
 
@@ -162,7 +165,9 @@ def _items(text: str, known: Collection[str], place: Place) -> tuple[Item, ...]:
     if text[0] == "~" and len(text) == 2:
         return (Item(text),)
     if text[0] not in "$@" or len(text) == 1:
-        return tuple(Item(unaccented(token.text)) for token in tokens_of(text))
+        return tuple(
+            Item(a) for token in tokens_of(text) for a in ATOM.findall(unaccented(token.text))
+        )
     if not (match := _REFERENCE.fullmatch(text)):
         raise _malformed(f"expected a category such as $digits:day, but found '{text}'", place)
     sigil, category, low, high, operator, field = match.groups("")

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from typing import Final, NamedTuple
 
 from rulekit.model import typed_values
-from rulekit.model.typed_values import OrderedType, Point, Value
+from rulekit.model.typed_values import DAY, Duration, OrderedType, Point, Value
 from rulekit.reading.typed.amounts import duration_of, number_of
 from rulekit.reading.typed.chart import Stretch
 from rulekit.reading.typed.dates import dates_of, periods_of
@@ -51,7 +51,7 @@ def intervals_of(
     """The intervals that a stretch may name, each with a weight."""
     found = []
     for start, end, weight in _ends(type, stretch, given):
-        value = typed_values.interval(start, _LAST_MINUTE if start and end == time() else end)
+        value = typed_values.interval(start, _LAST_MINUTE if end == time() else end)
         if value is not None:
             found.append((value, weight))
     return found
@@ -69,7 +69,11 @@ def _ends(type: OrderedType, stretch: Stretch, given: Circumstances) -> Sequence
     def points(end: Stretch | None) -> Sequence[tuple[Point | None, float]]:
         if end and type == "duration" and "n" in end.fields:  # "Five to ten minutes" has one unit.
             end = end._replace(fields={unit: end.fields["n"] * n for unit, n in fields.items()})
-        return points_of(type, end, given) if end else [(None, 1)]
+        found = points_of(type, end, given) if end else []
+        if "plus" in fields:  # "After Friday" starts on Saturday.
+            step = Duration(seconds=int(fields["plus"]) * DAY)
+            found = [(q, p) for at, p in found if isinstance(q := typed_values.add(at, step), date)]
+        return found if end else [(None, 1)]
 
     return [
         (start, end, p * q * (_LONG if _is_long(start, end) else 1))

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from rulekit.model.folding import unaccented
 from rulekit.reading.tokens import Token
+from rulekit.reading.typed.atoms import numeral_of
 from rulekit.reading.typed.language import Language
 from rulekit.reading.typed.mention import TypedMention
 from rulekit.reading.typed.spelled import Speller
@@ -34,7 +35,8 @@ class NameFinder:
         """The names that have capitals, or that stand alone but for words like "yes, it's"."""
         at = 0
         while at < len(self._tokens):
-            name = self.name_at(at)
+            is_plain = self._is(at, "small") and len(self._text(at)) > 1
+            name = None if is_plain and not self._is(at, "also-names") else self.name_at(at)
             if name and self._stands_alone(name):
                 yield name
             elif name and self._is_capitalised(name.end - 1) and name.cued_score > _EVERYDAY:
@@ -80,10 +82,7 @@ class NameFinder:
 
     def _is_everyday(self, at: int) -> bool:
         text = self._text(at)
-        is_number = bool(
-            (group := Speller(self._tokens, self._language).group_at(at)) and group.text.isdigit()
-        )
-        return is_number or self._language.is_common(text.rstrip("'"))
+        return self._language.is_common(text.rstrip("'")) or bool(numeral_of(text, self._language))
 
     def _starts_clause(self, at: int) -> bool:
         return at == 0 or self._tokens[at - 1].ends_clause
@@ -154,6 +153,8 @@ class NameFinder:
     def _spelled_at(self, start: int) -> tuple[list[str], int]:
         """The one word that letters spell from a token on, if they do, and the index after them."""
         letters, end = "", start
+        if len(self._text(start)) != 1 and self._text(start) not in self._language.spelling:
+            return [], start
         for group in Speller(self._tokens, self._language).run_at(start):
             is_letter = group.text.isalpha() and len(set(group.text)) == 1
             is_pronoun = letters and group.doubtful and group.start > end and group.text == "I"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Final, NamedTuple
 
-from rulekit.model.typed_values import Interval, OrderedType, Value, spell
+from rulekit.model.typed_values import OrderedType, Value, spell
 from rulekit.reading.tokens import Token
 from rulekit.reading.typed.atoms import Atoms, atoms_of
 from rulekit.reading.typed.chart import Stretch, parse
@@ -37,14 +37,15 @@ _INTERVALS: Final[dict[str, OrderedType]] = {
 }
 _TYPES: Final = _POINTS | _INTERVALS
 _VETOES: Final = {
+    "$no-value": tuple(_TYPES),
     "$no-number": ("$number", "$numbers", "$head-count"),
-    "$no-ordinal": ("$ordinal",),
     "$no-date": ("$date", "$dates"),
     "$no-time": ("$time", "$times", "$day-part", "$time-hint"),
     "$no-duration": ("$duration", "$durations"),
     "$no-interval": tuple(_INTERVALS),
 }
-"""Each cancels what it overlaps of these categories, unless that reaches beyond it on all of it."""
+"""Each cancels what it overlaps of these categories, unless that contains it and is longer."""
+_WANTED: Final = {*_TYPES, *_VETOES, "$time-hint"}
 
 _MOST_SCORE, _MOST_CUED = 0.95, 0.97
 _PER_MENTION: Final = 0.3
@@ -60,6 +61,7 @@ _Span = tuple[int, int]
 class _Candidate(NamedTuple):
     stretch: Stretch
     values: Sequence[tuple[Value | str, float]]
+    hint: Hint | None = None
 
 
 def ordered_mentions(
@@ -67,7 +69,7 @@ def ordered_mentions(
 ) -> list[TypedMention]:
     """The mentions of numbers, ordinals, dates, times, durations and their intervals."""
     atoms = atoms_of(tokens, language)
-    made = list(_unvetoed(parse(language.grammar, atoms.leaves)))
+    made = list(_unvetoed(parse(language.grammar, atoms.cells, _WANTED)))
     by_span: dict[_Span, list[_Candidate]] = defaultdict(list)
     for stretch in made:
         is_wanted = stretch.symbol in _TYPES and atoms.are_tokens(stretch)
@@ -79,7 +81,7 @@ def ordered_mentions(
     inner = dict.fromkeys(span for winner in winners for span in winner.stretch.visible)
     shown = winners + [candidate for span in inner for candidate in by_span.get(span, ())]
     shown = _with_ends(_with_hints(shown, made, now), atoms)
-    has_clock = any(s.symbol in ("$time", "$times") and s.score >= 0.5 for s, _ in shown)
+    has_clock = any(s.symbol in ("$time", "$times") and s.score >= 0.5 for s, _, _ in shown)
     groups: dict[tuple[int, int, str], list[_Candidate]] = defaultdict(list)
     for candidate in shown:
         symbol = candidate.stretch.symbol
@@ -101,10 +103,12 @@ def _unvetoed(made: list[Stretch]) -> Iterator[Stretch]:
                 vetoes[symbol, atom].append(veto)
     for stretch in made:
         symbol, start, end = stretch[:3]
-        if symbol in _TYPES or symbol == "$time-hint":
+        if symbol not in _VETOES:
             # A veto that touches neither end lies inside the stretch.
             touching = (*vetoes.get((symbol, start), ()), *vetoes.get((symbol, end - 1), ()))
-            if all(start <= v.start and v.end <= end and v[1:3] != (start, end) for v in touching):
+            if not touching or all(
+                start <= v.start and v.end <= end and v[1:3] != (start, end) for v in touching
+            ):
                 yield stretch
 
 
@@ -146,7 +150,7 @@ def _with_hints(
     shown: list[_Candidate], made: list[Stretch], now: datetime | None
 ) -> list[_Candidate]:
     """Reads each time again beside the nearest word such as "tonight" that is part of no time."""
-    clocks = [stretch for stretch, _ in shown if stretch.symbol in ("$time", "$times")]
+    clocks = [stretch for stretch, _, _ in shown if stretch.symbol in ("$time", "$times")]
     taken = {atom for stretch in clocks for atom in range(stretch.start, stretch.end)}
     hints = [s for s in made if s.symbol == "$time-hint" and s.end - 1 not in taken]
     hints.sort(key=lambda hint: hint.start)
@@ -161,8 +165,9 @@ def _with_hints(
             (max(hint.start - stretch.end, stretch.start - hint.end), hint.fields.get("near", 12))
             for hint in hints[max(at - 1, 0) : at + 1]
         )
-        values = _values(stretch, now, Hint(near, 1 if apart <= _NEAR_ATOMS else _FAR_HINT))
-        return _Candidate(stretch, values or candidate.values)
+        hint = Hint(near, 1 if apart <= _NEAR_ATOMS else _FAR_HINT)
+        values = _values(stretch, now, hint)
+        return _Candidate(stretch, values, hint) if values else candidate
 
     return list(map(hinted, shown)) if hints else shown
 
@@ -170,7 +175,7 @@ def _with_hints(
 def _with_ends(shown: list[_Candidate], atoms: Atoms) -> list[_Candidate]:
     """Lets an interval settle its ends, as "the 3rd to the 5th of May" settles "the 3rd"."""
     settled = []
-    for stretch, values in shown:
+    for stretch, values, _ in shown:
         first, last = stretch.parts.get("from"), stretch.parts.get("until")
         if first and last and stretch.symbol in ("$dates", "$times"):
             symbol = stretch.symbol.removesuffix("s")
@@ -188,11 +193,11 @@ def _mention(
     group: list[_Candidate], atoms: Atoms, language: Language, now: datetime | None
 ) -> TypedMention:
     """One mention for all the readings of the same tokens as one type."""
-    best = max((stretch for stretch, _ in group), key=lambda s: (s.score, s.cued))
+    best, best_values, hint = max(group, key=lambda c: (c.stretch.score, c.stretch.cued))
     type: ValueType = "ordinal" if best.symbol == "$ordinal" else _TYPES[best.symbol]
     weighted = [
         (value, weight * stretch.share * (stretch.score + stretch.cued))
-        for stretch, values in group
+        for stretch, values, _ in group
         for value, weight in values
     ]
     spelled = _spelled(weighted)
@@ -202,11 +207,19 @@ def _mention(
         type,
         (("last", 1),) if type == "ordinal" and best.fields["n"] < 0 else spelled,
         min(best.score, _MOST_SCORE),
-        min(max(stretch.cued for stretch, _ in group), _MOST_CUED),
+        min(max(candidate.stretch.cued for candidate in group), _MOST_CUED),
         counts=language.words["people"] if best.symbol == "$head-count" else frozenset(),
     )
-    if best.symbol in _INTERVALS:
-        return mention._replace(fallbacks=tuple(_as_one_value(mention, best, weighted)))
+    if best.symbol in _INTERVALS and type != "number":
+        # A slot without intervals takes the one end that was named, or the start of a loose one.
+        if len(ends := [best.parts[e] for e in ("from", "until") if e in best.parts]) == 1:
+            named = points_of(_TYPES[best.symbol], ends[0], Circumstances(now, hint))
+            return mention._replace(fallbacks=(mention._replace(values=_spelled(named)),))
+        if "loose" in best.fields:
+            starts = _spelled((getattr(value, "start", value), p) for value, p in best_values)
+            scores = mention.score * _START_ALONE, mention.cued_score * _START_ALONE
+            start = mention._replace(values=starts, score=scores[0], cued_score=scores[1])
+            return mention._replace(fallbacks=(start,))
     if type == "time" and (moment := moment_of(best.fields, now)):
         return mention._replace(implied=mention._replace(type="date", values=_only(moment.date())))
     if time := best.parts.get("implied"):
@@ -222,22 +235,3 @@ def _only(value: Value) -> tuple[tuple[str, float], ...]:
 
 def _spelled(weighted: Iterable[tuple[Value | str, float]]) -> tuple[tuple[str, float], ...]:
     return shares((v if isinstance(v, str) else spell(v), max(p, 1e-9)) for v, p in weighted)
-
-
-def _as_one_value(
-    mention: TypedMention, stretch: Stretch, weighted: list[tuple[Value | str, float]]
-) -> Iterator[TypedMention]:
-    """For a slot without intervals: the one end that was named, or the start of a `loose` one."""
-    is_closed = len(stretch.parts.keys() & {"from", "until"}) != 1
-    if mention.type != "number" and ("loose" in stretch.fields or not is_closed):
-        ends = [
-            (v.end if v.start is None else v.start, p)
-            for v, p in weighted
-            if isinstance(v, Interval)
-        ]
-        scale = _START_ALONE if is_closed else 1
-        yield mention._replace(
-            values=_spelled((point, p) for point, p in ends if point is not None),
-            score=mention.score * scale,
-            cued_score=mention.cued_score * scale,
-        )

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from rulekit import limits
 from rulekit.model.folding import unaccented
 from rulekit.reading.tokens import Token
-from rulekit.reading.typed.atoms import numerals
+from rulekit.reading.typed.atoms import numeral_of, numerals
 from rulekit.reading.typed.language import Language
 from rulekit.reading.typed.mention import TypedMention, ValueType
 
@@ -45,14 +45,14 @@ class Speller:
         token = tokens[start]
         word = unaccented(token.text)
         spelled = language.spelling.get(word, "")
-        if re.fullmatch(r"x\d", spelled):
+        if spelled[1:].isdigit():
             after = language.spelling.get(tokens[start + 1].text) if start + 1 < len(tokens) else ""
             if after == spelled or not (group := self.group_at(start + 1)):
                 return None
             return Group(
                 start, group.end, group.text[0] * (int(spelled[1]) - 1) + group.text, False
             )
-        if token.kind == "word":
+        if numeral_of(token.text, language):
             window = tokens[start : start + 5]
             said = [n for n in numerals(window, language) if n[0] == 0 and n[2] == "$numeral"]
             if said:

@@ -41,9 +41,12 @@ grammar:
     (minus|negative) $amount => *n=-1 score=0
     <$edge|$small|:> - $figure => *n=-1 score=0
     [nought|zero] point $fraction => score=0 cued=0.9
+    $whole:+n $currency [and] $cents:+n => score=0
     a couple [of] | a pair [of] => n=2 score=0 cued=0.85
     a single => n=1 score=0 cued=0.6
     none | nil => n=0 score=0 cued=0.6
+  cents: |
+    $whole{1-99} (cents|pence|p) => *n=0.01
   price: |
     [$currency] @amount [$currency]
   currency: |
@@ -63,17 +66,23 @@ grammar:
     $at-most $price:until | $price:until $or-less => score=0
     $at-least $price:from | $price:from $or-more => score=0
     between $price:from (and|to|$dash) $price:until => score=0
-    [from] $price:from to $price:until => score=0 cued=0.9
-  no-number: |
+    [from] $price:from to $price:until | @amount:from or @amount:until => score=0 cued=0.9
+    $amount:from <$word $or-more> | $amount:until <$word $or-less> => score=0 share=50
+  no-value: |
     (this|that|which|no|any|every|each|some|another|other|same|either|neither|last|next|good|nice|new) one
     <the> one <$word>
-    <(a|an|the) $word> one <$stop>
+    <(a|an|the) [$amount] $word> one <$stop>
     <$rank> one
     one <of (the|these|those|them|your|their|my|our)>
     <$edge|,|.|and|but|because> one <of us (is|has|will|needs|cant|cannot|does|doesnt|uses)>
-    one <(second|sec|moment|way|another|day i|more (thing|question|time)|other|question|thing)>
-    $whole <hundred percent|%|percent>
+    one <(second|sec|moment|way|another|day i|more (thing|question|time)|other (thing|question)|question|thing)>
+    [one|a] hundred percent | 100 (%|percent) <sure|certain|right|correct>
     24 (/|-) 7 | twenty four seven
+    <a|one|per|split> second
+    <at> (first|last) <$stop>
+    (first|second|last) <name|names|of all|thought|thoughts|opinion|hand|class|time|minute>
+    <i|we|he|she|they|you|just|be|been|get> (sat|wed) | <the> sun
+    one <at a time|by one> | <at a time|one by> one
 
   # Ordinals
   rank: |
@@ -81,10 +90,6 @@ grammar:
   ordinal: |
     the @rank => score=0
     [the] (last|final) => n=-1 score=0 cued=0.9
-  no-ordinal: |
-    <a|one|per|split> second
-    <at> (first|last)
-    (first|second|last) <name|names|of all|thought|thoughts|opinion|hand|class|thing|time|minute|night|week|month|year>
 
   # Head counts
   self: |
@@ -244,6 +249,20 @@ grammar:
     [12|twelve] [oclock] (midnight|mid night) => hour=0
   any-hour: |
     $hour | $named-hour
+  about-hour: |
+    oneish => hour=1
+    twoish => hour=2
+    threeish => hour=3
+    fourish => hour=4
+    fiveish => hour=5
+    sixish => hour=6
+    sevenish => hour=7
+    eightish => hour=8
+    nineish => hour=9
+    tenish => hour=10
+    elevenish => hour=11
+    twelveish => hour=12
+    noonish => hour=12
   oclock: |
     oclock | o clock | o' clock | o ' clock | oclk
   # Each is a time even with no word before it.
@@ -296,6 +315,9 @@ grammar:
     <$date-words [,]> $dotted-clock => score=0.85
     <$tonight|$part-of-day> [,] @bare-clock <$stop> => score=0.75 cued=0.95
     @bare-clock <, $tonight> => score=0.75 cued=0.95
+    <$edge|,|maybe|say|it|do|be> @bare-clock <$tonight|(this|$near-day:_|$weekday:_) $time-of-day> => score=0.75 cued=0.95
+    $about-hour => score=0.9
+    [by] (end of [the] [business|work] day|close of business|eod|cob) => hour=17 score=0.6 cued=0.85
     $any-time <or $clock:_ $meridiem> => score=0.9
     in [$about] @hours [time|from now] | [$about] @hours from now => score=0.92
     (after|within) @hours => score=0.4 cued=0.85
@@ -405,10 +427,14 @@ grammar:
     [the] month after next => month-step=2
   century: |
     $numeral{19-20} => *n=100
-  year: |
+  said: |
+    $whole{1-31} | (oh|o|zero) $numeral{1-9}
+  said-year: |
     $full-year
     $numeral{1900-2099}:year
     $century:+year ($numeral{10-99}:+year|(oh|o) $numeral{1-9}:+year)
+  year: |
+    $said-year
     ' $2-digits:year
     $steps:year-step year
   in-year: |
@@ -433,8 +459,8 @@ grammar:
     $day-figure / $month-figure => share=0.3 score=0.7 cued=0.95
     $month-figure (~.|~-) $day-figure => share=0.55 score=0.03 cued=0.8
     $day-figure (~.|~-) $month-figure => share=0.45 score=0.03 cued=0.8
-    $month-figure $day-figure $full-year => share=0.7 score=0.8
-    $day-figure $month-figure $full-year => share=0.3 score=0.8
+    $said{1-12}:month $said{1-31}:day $said-year => share=0.7 score=0.8
+    $said{1-31}:day $said{1-12}:month $said-year => share=0.3 score=0.8
     [the] $day-rank of the $rank{1-12}:month [$in-year] => score=0.85
   week-of-month: |
     $rank{1-5}:nth
@@ -442,7 +468,6 @@ grammar:
   calendar-date: |
     $figures
     $day-and-month [.] [$in-year]
-    $day-and-month [,] $2-digits{0-99}:year => score=0.6 cued=0.7
     $year [,] $day-and-month => cued=0.9 score=0.9
     [the] $day-rank [day] [of] $other-month | [the] $day-figure of $other-month
     $other-month [,] [on] the $day-rank
@@ -460,11 +485,14 @@ grammar:
     (christmas|xmas) eve => month=12 day=24
     boxing day => month=12 day=26
     [st|st .|saint] (valentines|valentine) [day] => month=2 day=14 score=0.85
-    [st|st .|saint] (patricks|patrick|paddys) day => month=3 day=17
+    [st|st .|saint] (patricks|patrick|paddys) day | (st|st .|saint) (patricks|patrick) => month=3 day=17
     (st|st .|saint) georges day => month=4 day=23
     groundhog day => month=2 day=2
     [international] womens day => month=3 day=8
     april (fools|fool) [day] => month=4 day=1
+    arbor day => month=4 weekday=4 nth=-1
+    flag day => month=6 day=14
+    epiphany | twelfth night => month=1 day=6 score=0.7
     earth day => month=4 day=22
     anzac day => month=4 day=25
     australia day => month=1 day=26
@@ -506,12 +534,13 @@ grammar:
     $step $weekday => score=0.95
     $step $calendar-date => score=0.95
     $weekday [of] $week | $week [,|$dash|on|on the] $weekday => score=1
+    $whole{1-9}:week-step $weekday from now
+    $whole{1-9}:week-step $weekday ago => *week-step=-1
     [the] $weekday after next => week-step=2 score=0.9
-    $weekday (next|coming) <$stop> => step=0 score=0.9
     [this|next|this coming] $weekday [.|,|. ,|$dash] $calendar-date => score=1
     $calendar-date [,|on|on a|, on] $weekday => score=1
     [this|next] $weekday [.|,] [the] $day-rank [$in-year] => score=1
-    $weekday [the] $day-figure <$edge|.|,|!|?|at> => score=0.75 cued=1
+    $weekday the $day-figure => score=0.9
     the $day-rank [,|on|on a] $weekday => score=1
   shifted: |
     in [$about] @days [time|' time|from now|from today] => score=0.92
@@ -528,7 +557,8 @@ grammar:
     $weeks [on|this|next] $weekday:base | $weeks $near-day:base => score=0.9
     ($weekday:base|$near-day:base) week => days=7 score=0.85
     ($weekday:base|$near-day:base) fortnight => days=14 score=0.85
-    the (next|following) day => days=1 score=0.5 cued=0.8
+    the (next|following) day | the day after => days=1 score=0.55 cued=0.8
+    the previous day | the day before => days=-1 score=0.55 cued=0.8
   weeks: |
     $multiple:days (week|weeks) => *days=7
     a fortnight => days=14
@@ -539,9 +569,9 @@ grammar:
     $shifted [,|on|on the] $weekday | $weekday [,] $shifted => score=1
     $near-day:_ [,] $calendar-date | $near-day [,] $weekday:_ => score=1
   lone-day: |
-    the @day-rank => score=0.25 cued=0.9
-    @day-rank => score=0.1 cued=0.9
-    the $day-figure => score=0 cued=0.7
+    the @day-rank => score=0.1 cued=0.7
+    @day-rank => score=0.03 cued=0.3
+    the $day-figure => score=0 cued=0.5
   rank-day: |
     $digits{1-31}:day (st|nd|rd|th)
     $nth{4-31}:day
@@ -551,7 +581,12 @@ grammar:
     on the @day-rank <$stop> | on $digits{1-31}:day (st|nd|rd|th) <$stop> => score=0.92
     the $rank-day <$stop> => score=0.85
     the $digits{10-31}:day (st|nd|rd|th) => score=0.7 cued=0.95
-    $day-figure => score=0 cued=0.4
+    $weekday $day-figure <$edge|.|,|!|?|at> => score=0.75 cued=1
+    $weekday (next|coming) <$edge|.|,|!|?|at|please> => step=0 score=0.9
+    $day-and-month [,] $2-digits{32-99}:year <$stop> => score=0.9 cued=1
+    the @day-rank <$stop> => score=0.25 cued=0.95
+    @day-rank <$stop> => score=0.1 cued=0.9
+    <$edge> $day-figure <$edge|.|please> => score=0 cued=0.7
     $tonight:implied => days=0
     this $part-of-day:implied => days=0
     last $night:_ => days=-1 score=0.85
@@ -582,10 +617,12 @@ grammar:
     @any-day:from $or-later
     (by|until|till|til|up to|up until|through|on or before|(no|not) later than|not after) @any-day:until [$or-earlier]
     @any-day:until $or-earlier
-    (from|starting|after) @lone-day:from <$stop> => score=0.85
-    (by|until|till|til|before) @lone-day:until <$stop> => score=0.85
-    after @any-day:from
-    before @any-day:until
+    (from|starting) @lone-day:from <$stop> => score=0.85 cued=0.97
+    (by|until|till|til) @lone-day:until <$stop> => score=0.85 cued=0.97
+    (after|later than) @any-day:from => plus=1
+    after @lone-day:from <$stop> => plus=1 score=0.85 cued=0.97
+    (before|earlier than) @any-day:until => plus=-1
+    before @lone-day:until <$stop> => plus=-1 score=0.85 cued=0.97
     since $since-day:from
     between $day-end:from (and|$to) $day-end:until => loose=1 score=0.9
     [from] $day-end:from $to $day-end:until => cued=1
@@ -598,7 +635,8 @@ grammar:
     @near-day
     $named-day => step=-1
   no-date: |
-    may <i|we|you|be|have|not|need|want>
+    may <i|we|you|be|have|not|need|want> | march <on|in|out|to|through>
+    <friend|wife|sister|daughter|mother|called|named|im|am> $month <$stop>
     <i|we|you|it|they|he|she|that|this> (may|march) <$word>
     <happy|merry> $holiday
     $currency $amount
