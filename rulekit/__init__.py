@@ -3,23 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rulekit.diagnostics import RulekitError, RulekitWarning
+from rulekit.diagnostics import Diagnostic, Fix, Place, RulekitError, RulekitWarning
 from rulekit.version import __version__
 
 if TYPE_CHECKING:
     from rulekit.language.notation import parse_turn
     from rulekit.model.act import Act
+    from rulekit.model.belief import Belief
     from rulekit.model.ontology import Ontology, Slot, Table, Task
     from rulekit.model.scorer import Scorer, ScorerSetup
-    from rulekit.model.state import State
+    from rulekit.model.state import Notice, State
     from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
     from rulekit.tracker.scorers import register_scorer
     from rulekit.tracker.tracker import Tracker, load
 
 __all__ = [
     "Act",
+    "Belief",
+    "Diagnostic",
+    "Fix",
     "Hypothesis",
+    "Notice",
     "Ontology",
+    "Place",
     "RulekitError",
     "RulekitWarning",
     "Scorer",
@@ -42,9 +48,10 @@ __all__ = [
 _HOMES = {
     "language.notation": ("parse_turn",),
     "model.act": ("Act",),
+    "model.belief": ("Belief",),
     "model.ontology": ("Ontology", "Slot", "Table", "Task"),
     "model.scorer": ("Scorer", "ScorerSetup"),
-    "model.state": ("State",),
+    "model.state": ("Notice", "State"),
     "model.turn": ("Hypothesis", "Suggestion", "Turn", "Utterance"),
     "tracker.scorers": ("register_scorer",),
     "tracker.tracker": ("Tracker", "load"),

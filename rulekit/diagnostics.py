@@ -9,17 +9,25 @@ import attrs
 
 @attrs.frozen
 class Place:
-    """Where something is: in a file's text, in a dialog, or both. Lines and columns start at 1."""
+    """Where something is: in a file's text, in a dialog, or both. What is not known is `None`.
+
+    Attributes:
+        file: The file's name, as it was given.
+        line: Counted from 1.
+        column: Counted from 1, in characters.
+        dialog: The dialog's id.
+        turn: Counted from 0, as in the challenges' logs.
+        end_line: In a rule file, the line on which it ends.
+        end_column: The column just past its last character.
+    """
 
     file: str | None = None
     line: int | None = None
     column: int | None = None
     dialog: str | None = None
     turn: int | None = None
-    """Counted from 0, as in the challenges' logs."""
     end_line: int | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     end_column: int | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
-    """In a rule file: just past the last character."""
 
     def __str__(self) -> str:
         parts = [":".join(str(p) for p in (self.file, self.line, self.column) if p is not None)]
@@ -48,7 +56,17 @@ class Fix:
 
 @attrs.frozen
 class Diagnostic:
-    """One thing that is wrong, or may be."""
+    """One thing that is wrong, or may be. It prints as the commands show it.
+
+    Attributes:
+        code: Its kind, such as `unknown-slot`. Codes stay the same, while messages may change.
+        message: What is wrong.
+        place: Where it is.
+        hint: What to do about it, if that is known.
+        severity: `error` or `warning`.
+        source: The text of the line that `place` names.
+        fix: An edit that is likely to mend it, if there is one.
+    """
 
     code: str
     message: str
@@ -56,7 +74,6 @@ class Diagnostic:
     hint: str | None = None
     severity: Literal["error", "warning"] = "error"
     source: str | None = None
-    """The text of the line that `place` names."""
     fix: Fix | None = None
 
     def __str__(self) -> str:
@@ -79,7 +96,13 @@ def _excerpt(source: str, column: int | None, reach: int = 80) -> list[str]:
 
 
 class RulekitError(Exception):
-    """Bad input. Its text is the whole message for the user; `diagnostics` has the parts."""
+    """Bad input. Its text is the whole message for the user.
+
+    Its methods serve rulekit itself, and may change.
+
+    Attributes:
+        diagnostics: Each fault, with its code, its place and its hint.
+    """
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)

@@ -106,6 +106,8 @@ class Pick:
 class Part:
     """Probability that one cause gave to a value in one turn or, if negative, took from it.
 
+    Its methods serve the printing of explanations, and may change.
+
     Attributes:
         turn: Counted from 0.
         kind: `case`, `formula`, `weights`, `pruning` or `rescaling`.

@@ -21,9 +21,21 @@ from rulekit.tracker.tracker import Tracker
 def why_not(
     tracker: Tracker, turns: Iterable[Turn], slot: str, value: str, track: str | None = None
 ) -> WhyNot:
-    """Why the slot does not have this value, after these turns from the start of a dialog.
+    """Find what kept a slot from having a value.
 
-    The track is `goal` if that has the slot, and otherwise the first that does.
+    Args:
+        tracker: The tracker to play the dialog through.
+        turns: The dialog's turns, from its start.
+        slot: The slot's name.
+        value: The value that was expected after the last turn.
+        track: By default `goal` if that has the slot, and otherwise the first track that does.
+
+    Returns:
+        The reasons, nearest miss first.
+
+    Raises:
+        RulekitError: `unknown-track` or `unknown-slot`; `bad-query`, if the value is empty or
+            `unknown`; or if a turn fails.
     """
     track, found = _located(tracker, slot, track)
     if not value.strip() or (fold(value) == "unknown" and found.resolve(value) != value):

@@ -18,7 +18,21 @@ Variables = Mapping[str, str | float]
 
 
 def parse_turn(text: str) -> Turn:
-    """A whole turn, which ends with its `user:` line."""
+    """Read a turn in the notation of tests.
+
+    It is for turns that a developer types. Put a user's text into `Turn.words`, where it stays
+    text.
+
+    Args:
+        text: A whole turn that ends with its `user:` line, such as `system: request(food) user:
+            inform(food = thai) at 0.8`.
+
+    Returns:
+        The turn.
+
+    Raises:
+        RulekitError: If the text is not in the notation. The message points at the place.
+    """
     try:
         return turn_of(parse_part(text, "turn"))
     except RulekitError as problem:

@@ -55,7 +55,16 @@ def _arguments(given: Mapping[str, str | None] | Iterable[Argument]) -> tuple[Ar
 
 @attrs.frozen(cache_hash=True)
 class Act:
-    """A name and a set of arguments: `Act("inform", {"food": "thai"})`."""
+    """A dialog act, such as `Act("inform", {"food": "thai"})`. It prints in the notation of tests.
+
+    Args:
+        name: What the speaker does, such as `inform` or `request`.
+        arguments: Slots with their values, as a mapping or as pairs. A value is text, or `None` for
+            a slot that is only named. They are kept as sorted pairs.
+
+    Raises:
+        RulekitError: `bad-turn`, if a slot or a value is no text.
+    """
 
     name: str
     arguments: tuple[Argument, ...] = attrs.field(default=(), converter=_arguments)

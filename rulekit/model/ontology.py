@@ -65,7 +65,8 @@ def _called(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]
 class Ontology:
     """The slots of one application, its tasks, and constant facts about them.
 
-    Its arguments are the attributes below. `slots` and `tasks` may be given as lists.
+    Its arguments are the attributes below. `slots` and `tasks` may be given as lists. Its methods
+    and properties serve the engine, and may change.
 
     Raises:
         RulekitError: If a task needs a slot that is not there, or a cell breaks its slot's type.
@@ -74,6 +75,7 @@ class Ontology:
     slots: Mapping[str, Slot] = attrs.field(converter=_slots)
     """The informable slots."""
     requestable: tuple[str, ...] = attrs.field(default=(), converter=texts, kw_only=True)
+    """The names of the slots that a user may ask about."""
     facts: Mapping[str, tuple[tuple[str, ...], ...]] = attrs.field(
         default=EMPTY, converter=freeze, kw_only=True
     )
@@ -83,6 +85,7 @@ class Ontology:
     act_aliases: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
     """From another name to the one that rules use."""
     tasks: Mapping[str, Task] = attrs.field(default=EMPTY, converter=_tasks, kw_only=True)
+    """What users may want done, by name."""
     tables: Mapping[str, Table] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
     """A column that is headed like a slot gets that slot's spelling, and adds to its values."""
     called: Mapping[str, tuple[str, ...]] = attrs.field(

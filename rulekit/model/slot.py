@@ -94,7 +94,8 @@ class Slot:
     """Something that the user may give a value.
 
     Its arguments are the attributes below. Bounds, a default and an expiry may be written in any
-    unambiguous way, and are kept in their one spelling.
+    unambiguous way, and are kept in their one spelling. `resolve` spells a value. Its other methods
+    and properties serve the engine, and may change.
 
     Raises:
         RulekitError: If a type, bound, shape, region, default or expiry is wrong.
@@ -103,6 +104,7 @@ class Slot:
     name: str
     """In full: `hotel.area`."""
     values: tuple[str, ...] = attrs.field(default=(), converter=texts)
+    """The values that it lists."""
     synonyms: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze, kw_only=True)
     """From another spelling to the value."""
     numbers: range | None = attrs.field(default=None, kw_only=True)
@@ -112,7 +114,9 @@ class Slot:
     many: bool = attrs.field(default=False, kw_only=True)
     """It holds a set of values."""
     domain: str | None = attrs.field(default=None, kw_only=True)
+    """The domain or service that it belongs to, such as `hotel`."""
     description: str = attrs.field(default="", kw_only=True)
+    """Words for people and scorers."""
     dontcare: bool = attrs.field(default=True, kw_only=True)
     """False only for the slot of an `as one of` or `as any of` track."""
     shared_synonyms: Mapping[str, tuple[str, ...]] = attrs.field(

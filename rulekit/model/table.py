@@ -30,6 +30,8 @@ def _rows(rows: Iterable[Iterable[str]]) -> tuple[Row, ...]:
 class Table:
     """Rows of text under named columns. An empty cell is the empty text.
 
+    Its methods serve the engine, and may change.
+
     Args:
         columns: The headings. In an ontology, one that names a slot has that slot's values.
         rows: The cells of each row, one for each column.

@@ -42,7 +42,15 @@ def _facts(
 
 @attrs.frozen
 class Hypothesis:
-    """One guess at the acts that the user meant."""
+    """One guess at the acts that the user meant: an entry of the n-best list.
+
+    Args:
+        acts: The acts. There may be none.
+        score: The parser's probability that this guess is right.
+
+    Raises:
+        RulekitError: `bad-turn`, if `acts` is a text or a single act.
+    """
 
     acts: frozenset[Act] = attrs.field(converter=_act_set)
     score: float = 1.0
@@ -50,7 +58,12 @@ class Hypothesis:
 
 @attrs.frozen
 class Utterance:
-    """One guess at the user's words. The score is a probability, not its logarithm."""
+    """One guess at the user's words: an entry of a speech recogniser's n-best list.
+
+    Args:
+        text: The words.
+        score: The probability that they are right, and not its logarithm.
+    """
 
     text: str
     score: float = 1.0
@@ -58,15 +71,21 @@ class Utterance:
 
 @attrs.frozen
 class Suggestion:
-    """A scorer's probability that a slot has a value."""
+    """A scorer's probability that a slot has a value.
+
+    Args:
+        slot: The slot's name.
+        value: The value that is picked.
+        probability: From 0 to 1.
+        reports: Numbers about this pick, which rules read as `words.entropy` and the like.
+        attention: The words behind this pick with their weights, for explanations.
+    """
 
     slot: str
     value: str
     probability: float = 1.0
     reports: Mapping[str, float] = attrs.field(default=EMPTY, converter=freeze)
-    """Numbers about this pick, which rules read as `words.entropy` and the like."""
     attention: tuple[tuple[str, float], ...] = ()
-    """The words behind this pick with their weights, for explanations."""
 
 
 def _hypotheses(given: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
@@ -82,16 +101,25 @@ def _utterances(given: str | Iterable[Utterance]) -> tuple[Utterance, ...]:
 
 @attrs.frozen(kw_only=True)
 class Turn:
-    """What the system said, and what the recognisers made of the user's answer."""
+    """What the system said, and what the recognisers made of the user's answer.
+
+    Args:
+        system: The system's acts. Give a list where their order matters, as that of offers does.
+        user: The n-best list of the user's acts.
+        words: The user's words: typed text, or a speech recogniser's n-best list.
+        system_words: What the system said, which only scorers read.
+        context: Text by name, which rules read with `context has`.
+        suggestions: What scorers say about this turn, by name. A scorer named here is not asked.
+        facts: Rows that take the place of a fact's or a table's own, for this turn.
+
+    Raises:
+        RulekitError: `bad-turn`, if `system`, `user` or `facts` has another shape.
+    """
 
     system: frozenset[Act] = attrs.field(default=frozenset(), converter=_system_acts)
     user: tuple[Hypothesis, ...] = attrs.field(default=(), converter=_hypotheses)
     words: tuple[Utterance, ...] = attrs.field(default=(), converter=_utterances)
-    """The user's words: typed text, or a speech recogniser's n-best list."""
     system_words: str = ""
-    """Only scorers read these."""
     context: Mapping[str, str] = attrs.field(default=EMPTY, converter=freeze)
     suggestions: Mapping[str, tuple[Suggestion, ...]] = attrs.field(default=EMPTY, converter=freeze)
-    """What scorers say about this turn, by name. A scorer named here is not asked."""
     facts: Mapping[str, tuple[tuple[str, ...], ...]] = attrs.field(default=EMPTY, converter=_facts)
-    """Rows that take the place of a fact's or a table's own, for this turn."""

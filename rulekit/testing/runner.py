@@ -141,7 +141,7 @@ def spell_test(tracker: Tracker, title: str, steps: Iterable[Step]) -> str:
         if value != program.parameters[name].value.value:
             lines.append(f"set {name} = {value!r}")
     for step in steps:
-        lines += (spell_turn(step) if isinstance(step, Turn) else str(step)).splitlines()
+        lines += (spell_turn(step) if isinstance(step, Turn) else str(step)).split("\n")
     return "\n  ".join([f"test {json.dumps(title, ensure_ascii=False)}", *lines]) + "\nend"
 
 

@@ -10,6 +10,7 @@ import attrs
 
 from rulekit.diagnostics import Place, RulekitError, did_you_mean, error
 from rulekit.engine.sources import scorer_error
+from rulekit.formats.plain.files_read import note_read
 from rulekit.language.program import Program
 from rulekit.language.resolved import ScorerLine
 from rulekit.model.frozen import FrozenMap
@@ -31,7 +32,13 @@ class ScorerNotMade(RulekitError):
 
 
 def register_scorer(kind: str, make: ScorerKind) -> None:
-    """Let rule files declare `scorer NAME = KIND(…)`. `make` gets a `ScorerSetup` for each."""
+    """Let rule files declare `scorer NAME = KIND(…)` with a kind of your own.
+
+    Args:
+        kind: The name that rule files use. It takes the place of an installed kind of that name.
+        make: Is called with a `ScorerSetup` when a tracker first needs such a scorer, and gives the
+            `Scorer`.
+    """
     _registered[kind] = make
 
 
@@ -104,8 +111,11 @@ class Scorers:
         bound = self._settings.scorers.get(name)
         if bound is None or isinstance(bound, str | os.PathLike):
             make = _find_kind(self._program.scorers[name])
+            setup = self.setup(name)
             with self._blaming(name):
-                bound = make(self.setup(name))
+                for path in (setup.model, *setup.model.rglob("*")) if setup.model else ():
+                    note_read(path)  # A kind may read its model in any way that it likes.
+                bound = make(setup)
         if not isinstance(bound, Scorer):
             raise scorer_error(name, f"is {bound!r}, which has no method suggest(turn)")
         return bound

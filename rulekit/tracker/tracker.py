@@ -35,7 +35,11 @@ def _checked(turn: Turn) -> Turn:
 
 
 class Tracker:
-    """A rule file compiled for one ontology. It keeps no dialog, so one serves any number."""
+    """A rule file compiled for one ontology. Get one from `load`.
+
+    It keeps no dialog, so one serves any number of them, from any number of threads. Use it with
+    `start`, `step`, `track` and `restore`. Its other attributes serve the commands, and may change.
+    """
 
     def __init__(
         self, program: Program, ontology: Ontology, settings: Settings = _AS_WRITTEN
@@ -86,11 +90,28 @@ class Tracker:
         return other
 
     def start(self) -> State:
-        """The state before the first turn: every slot unknown, and every set empty."""
+        """Begin a dialog.
+
+        Returns:
+            The state before the first turn: every slot unknown, and every set empty.
+        """
         return self.engine.start
 
     def step(self, state: State, turn: Turn, observer: Observer | None = None) -> State:
-        """The state after one more turn. `state` itself never changes, even if the turn fails."""
+        """Track one more turn.
+
+        Args:
+            state: The state before it, which never changes, even if the turn fails.
+            turn: What the system and the user said.
+            observer: Is told each event of the update. It serves explanations, and may change.
+
+        Returns:
+            The state after the turn.
+
+        Raises:
+            RulekitError: `bad-turn`; `bad-state`, if the state does not fit this tracker; `limit`;
+                or if a scorer or a formula fails.
+        """
         _checked(turn)
         if not isinstance(state, State):
             hint = "get one from tracker.start() or tracker.restore(text)"
@@ -106,13 +127,35 @@ class Tracker:
         )
 
     def restore(self, text: str | bytes) -> State:
-        """The state that `State.to_json` wrote, if it has this tracker's tracks."""
+        """Read a stored state.
+
+        Args:
+            text: What `State.to_json` wrote, under this release or an earlier one.
+
+        Returns:
+            The state. A track that the tracker has gained since starts empty.
+
+        Raises:
+            RulekitError: If the text is no state, or the tracker has lost a track or a slot that
+                the state knows, or keeps a track in another way.
+        """
         from rulekit.formats.state import read_state  # Spares other runs the import of msgspec.
 
         return read_state(text, self.layouts)
 
     def track(self, turns: Iterable[Turn], observer: Observer | None = None) -> Iterator[State]:
-        """The state after each turn of a dialog. Scorers that can are asked about all at once."""
+        """Track a whole dialog. Scorers that can are asked about all its turns at once.
+
+        Args:
+            turns: The dialog's turns, from its start.
+            observer: Is told each event of the update. It serves explanations, and may change.
+
+        Yields:
+            The state after each turn.
+
+        Raises:
+            RulekitError: As `step` does, with the number of the turn.
+        """
         state, turns = self.start(), map(_checked, turns)
         if self.engine.scorers:
             turns = self._scored(list(turns))
@@ -181,10 +224,24 @@ def load(
     models: Location | None = None,
     max_goals: int = limits.GOALS,
 ) -> Tracker:
-    """Load a rule file, or a bundled tracker by name.
+    """Load a tracker. No code is run, and a scorer's model is read only when it is first needed.
 
-    `ontology` is a file, a bundled name or an `Ontology`. `scorers` gives a declared scorer its
-    model folder, or stands an object in for it; `models` has a folder for each by its name.
+    Args:
+        rules: A rule file, or the name of a bundled tracker. A path has a dot in it.
+        ontology: A file, a bundled name or an `Ontology`. By default, the one that the rules name.
+        disable: The names of rules and rewrites to turn off.
+        enable: The names of those to turn on.
+        parameters: A number for each parameter that is not to keep the file's.
+        scorers: For a declared scorer, its model's folder, or an object that stands in for it.
+        models: A folder that has a model's folder named after each scorer.
+        max_goals: The most goals that one distribution may hold.
+
+    Returns:
+        The tracker.
+
+    Raises:
+        RulekitError: If a file is missing or has errors, or an argument names what the tracker
+            lacks. What is only doubtful gives a `RulekitWarning`.
     """
     settings = Settings(
         disable=disable,

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from rulekit.cli.main import run
 from rulekit.formats.plain.atomic import replacing_folder
 from rulekit.formats.plain.files_read import noting_reads
 from rulekit.formats.plain.text import read_bytes
+from rulekit.tracker import scorers
 from tests.evaluation import made_up
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="links, devices and limits")
@@ -104,6 +106,15 @@ def test_nor_a_dialog_that_is_read_late_or_by_a_worker(cli, project, jobs):
     data = made_up.noisy(Path.cwd(), 4)
     *_, last = sorted(Path().rglob("log.json"))
     check_refused(cli, "track", "yarbus", data, "-o", last, "--jobs", jobs)
+
+
+def test_nor_a_scorers_model(cli, project, monkeypatch):
+    silent = SimpleNamespace(suggest=lambda turn: [])
+    monkeypatch.setitem(scorers._registered, "attention", lambda setup: silent)
+    Path("model").mkdir()
+    Path("model/model.json").write_text("{}")
+    command = "track attention calls.jsonl --scorer words=model -o model/model.json"
+    check_refused(cli, *command.split())
 
 
 def test_a_folder_of_results_is_refused_whole_but_may_be_drawn_again(cli, project, monkeypatch):

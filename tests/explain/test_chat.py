@@ -1,5 +1,6 @@
 """`rulekit chat`, fed line by line."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -153,6 +154,15 @@ def test_a_saved_test_passes_and_notices_a_change(chat, cli):
     assert "2 passed" in cli("test", "my.rules").stdout
     edit("chance trust", "chance trust / 2")()
     assert "2 failed" in cli("test", "my.rules").stdout
+
+
+@pytest.mark.parametrize("separator", "\u2028\u2029\x85\x0c\x1c")
+def test_words_with_a_line_separator_are_saved_whole(chat, cli, separator):
+    result = chat("fuzzy", f"thai{separator}food", "/save new.rules")
+    assert result.status == 0, result.stderr
+    (words,) = re.findall(r"user: (.*)", Path("new.rules").read_text("utf-8"))
+    assert json.loads(words) == f"thai{separator}food"
+    assert "1 passed" in cli("test", "new.rules").stdout
 
 
 def test_a_bundled_tracker_saves_to_a_new_file(chat, cli):
