@@ -151,3 +151,25 @@ def unpruned(folder: Path, rounds: int) -> Iterator[Figure]:
     )
     name = "Time of a turn on 10,000 unpruned goals, against 1,000"
     yield Figure(name, ratios(runs["large"], runs["small"]), "×", "≈ 10")
+
+
+def factors(rounds: int) -> Iterator[Figure]:
+    """`assistant` hears each of 40 slots once, at 0.85 with a rival at 0.1."""
+    slots = [f"slot{number}" for number in range(40)]
+    tracker = rulekit.load("assistant", Ontology(Slot(slot, ["a", "b"]) for slot in slots))
+    turns = [
+        Turn(user=[Hypothesis([Act("inform", {slot: v})], p) for v, p in (("a", 0.85), ("b", 0.1))])
+        for slot in slots
+    ]
+    states = list(tracker.track(turns))
+    drift = max(abs(values["a"] - 0.85) for values in states[-1].marginals().values())
+    yield Figure("Largest drift of 40 slots, each heard once", [drift], "", "< 0.01")
+    sizes = len(states[39].to_json()) / len(states[9].to_json())
+    yield Figure("Size of the state with 40 slots heard, against 10", [sizes], "×", "≤ 4")
+
+    def play(state: State) -> float:
+        return statistics.median(_steps(tracker, turns[:1], state)[0][0] for _ in range(100))
+
+    runs = side_by_side(rounds, few=partial(play, states[9]), many=partial(play, states[39]))
+    name = "Time of a turn with 40 slots heard, against 10"
+    yield Figure(name, ratios(runs["many"], runs["few"]), "×", "≤ 4")

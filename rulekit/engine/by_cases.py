@@ -11,7 +11,6 @@ from rulekit.engine.by_factors import new_factors
 from rulekit.engine.by_members import new_members
 from rulekit.engine.case_turn import CaseTurn
 from rulekit.engine.cases import CompiledCases, Decision, Question, Transition
-from rulekit.engine.conflicts import conflicts
 from rulekit.engine.evidence import Evidence, Finding
 from rulekit.engine.fusion import Fusion, Policy
 from rulekit.engine.goals import Steps, expand
@@ -68,18 +67,15 @@ class CaseUpdate:
         single = [slot for slot in touched if slot in layout.positions]
         try:
             sets = old.sets if len(single) == len(touched) else self._sets(turn, touched)
-            new = Belief(layout, old.distributions, sets)
-            if single or ruling:
-                new = Belief.of(layout, self._distributions(turn, single, ruling), sets)
+            if not single and not ruling:
+                return Belief(layout, old.distributions, sets)
+            return Belief.of(layout, self._distributions(turn, single, ruling), sets)
         except TooManyGoals as problem:
             what = f"pass {self._max_goals:,} goals"
             if isinstance(problem, TooMuchWork):
                 what = f"take too long to move its goals through {len(findings):,} hypotheses"
             hint = "add or raise `prune below`, track the slots `separately`, or raise max-goals"
             raise error("limit", f"track '{layout.track}' would {what}", hint=hint) from None
-        if ruling:
-            notices += conflicts(new, findings, sources)
-        return new
 
     def _distributions(
         self, turn: CaseTurn, touched: list[str], ruling: bool

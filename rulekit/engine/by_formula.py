@@ -1,8 +1,10 @@
 """Updates a belief by formula or by weights: each value's new probability is worked out alone."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Literal
+
+import attrs
 
 from rulekit.diagnostics import error
 from rulekit.engine.evidence import Finding
@@ -14,11 +16,14 @@ from rulekit.engine.sources import Sources
 from rulekit.engine.terms import SlotTerms
 from rulekit.engine.tracing import Tracer
 from rulekit.engine.worlds import OTHER, Pieces
+from rulekit.language.resolved import pick_of
 from rulekit.model import trace
-from rulekit.model.belief import Belief, Layout, Values
+from rulekit.model.belief import Belief, Distribution, Layout, Values
 from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Slot
 from rulekit.model.state import Notice
+
+_Watch = Callable[[trace.Computed], None] | None
 
 
 class FormulaUpdate:
@@ -36,6 +41,7 @@ class FormulaUpdate:
         self._parameters, self._pruner = parameters, pruner
         self._weights = formula.node.unknown is not None
         self._plain = self._fusions(EMPTY)
+        self._views = Memo(formula.view_of)
 
     def apply(
         self,
@@ -52,18 +58,29 @@ class FormulaUpdate:
             return (self._plain if all(p.guard is True for p in pieces) else guarded)[pieces]
 
         distributions = []
+        known: dict[Hashable, tuple[dict[Values, float], int, float, list[trace.Computed]]] = {}
         for name in self._layout.positions:
             slot, distribution = self._layout.slots[name], old.distribution(name)
-            share = old.share(distribution) if self._weights else 0.0
-            held = distribution.goals if self._weights else old.goals(distribution)
-            unheard = round(distribution.rest / share) if share else 0
-            values = {value: p for (value,), p in held.items()}
-            terms = SlotTerms(
-                self._formula, slot, values, (unheard, share), findings, sources, fuse
-            )
-            goals, unheard, share = self._distribution(slot, terms, observer)
+            likeness = self._likeness(slot, distribution, findings, sources)
+            if likeness not in known:
+                share = old.share(distribution) if self._weights else 0.0
+                held = distribution.goals if self._weights else old.goals(distribution)
+                unheard = round(distribution.rest / share) if share else 0
+                values = {value: p for (value,), p in held.items()}
+                terms = SlotTerms(
+                    self._formula, slot, values, (unheard, share), findings, sources, fuse
+                )
+                rows: list[trace.Computed] = []
+                known[likeness] = (
+                    *self._distribution(slot, terms, rows.append if observer else None),
+                    rows,
+                )
+            goals, unheard, share, rows = known[likeness]
+            if observer:
+                for row in rows:
+                    observer(attrs.evolve(row, slot=name))
             distributions.append(
-                self._pruner.distribution((slot.name,), goals, notices, observer, unheard, share)
+                self._pruner.distribution((name,), goals, notices, observer, unheard, share)
             )
 
         sets = {}
@@ -78,8 +95,27 @@ class FormulaUpdate:
                     sets[slot.name] = kept
         return Belief.of(self._layout, distributions, sets)
 
+    def _likeness(
+        self, slot: Slot, old: Distribution, findings: Sequence[Finding], sources: Sources
+    ) -> Hashable:
+        """Equal for slots that get the same results, as most of a large ontology's do.
+
+        Only slots of which no value was ever named are compared.
+        """
+        name, formula = slot.name, self._formula
+        if len(old.goals) > 1 or (None,) not in old.goals:
+            return name
+        for source in (sources[pick_of(scorer)] for scorer in formula.scorers):
+            if name not in source.slots or any(source.marginals[name]):
+                return name
+        pieces = [(at, p) for at, (e, _, _) in enumerate(findings) for p in e.slots.get(name, ())]
+        if any(piece.value or piece.guard is not True for _, piece in pieces):
+            return name
+        rules = tuple([(at, piece.rule, piece.chance) for at, piece in pieces])
+        return self._views[name], slot.size, old.goals[None,], old.rest, rules
+
     def _distribution(
-        self, slot: Slot, terms: SlotTerms, observer: trace.Observer | None
+        self, slot: Slot, terms: SlotTerms, observer: _Watch
     ) -> tuple[dict[Values, float], int, float]:
         """The new goals, with the number of values never heard and the probability of each."""
         goals: dict[Values, float] = {
@@ -100,9 +136,7 @@ class FormulaUpdate:
         total = sum([p / largest for p in goals.values()]) + unheard * (share / largest)
         return {g: p / largest / total for g, p in goals.items()}, unheard, share / largest / total
 
-    def _member(
-        self, slot: Slot, member: str, terms: SlotTerms, observer: trace.Observer | None
-    ) -> float:
+    def _member(self, slot: Slot, member: str, terms: SlotTerms, observer: _Watch) -> float:
         own = terms.of(member)
         result = self._row("value", slot, member, own, observer)
         if not self._weights:
@@ -116,7 +150,7 @@ class FormulaUpdate:
         slot: Slot,
         value: str | None,
         terms: Mapping[str, float],
-        observer: trace.Observer | None,
+        observer: _Watch,
         count: int = 1,
     ) -> float:
         formula, numbers = self._formula, {**self._parameters, **terms}

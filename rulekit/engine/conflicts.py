@@ -1,24 +1,36 @@
 """Finds the rules that rule out the likeliest goal, although it stands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from rulekit.engine.evidence import Finding
+from rulekit.engine.evidence import Gatherer
 from rulekit.engine.guards import Choice, Guard, any_of
 from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.ruling import slots_behind
+from rulekit.engine.scene import Heard
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import Pieces, assume, choices_in, split
 from rulekit.model.act import spell
-from rulekit.model.belief import Belief
+from rulekit.model.belief import Belief, Distribution
 from rulekit.model.state import Notice
 
 _LIKELY = 0.5 - 1e-12
 
 
-def conflicts(new: Belief, findings: Sequence[Finding], sources: Sources) -> Iterator[Notice]:
-    """A notice for each rule whose conditions the likeliest goal meets as likely as not."""
-    track, best = new.layout.track, new.best()
-    goal = {slot: value for slot, value in best.items() if isinstance(value, str)}
+def conflicts(new: Belief, ruling: Gatherer, heard: Heard, sources: Sources) -> Iterator[Notice]:
+    """A notice for each rule whose conditions the likeliest goal meets as likely as not.
+
+    Args:
+        new: A track's belief after this turn.
+        ruling: Runs that track's rules that rule out.
+        heard: The turn.
+        sources: The tracks and scorers that those rules read.
+    """
+    if not ruling.may_fire(heard):
+        return
+    track = new.layout.track
+    goal = {slot: value for slot, value in new.best().items() if isinstance(value, str)}
+    sure = Belief(new.layout, (Distribution(tuple(goal), {tuple(goal.values()): 1.0}),))
+    findings = ruling.gather(heard, sure, sources, merge=True, names_values=True)
     odds: dict[str, float] = {}
     guards: dict[str, list[Guard]] = {}
     picks: dict[Choice, str | None] = {}
@@ -37,7 +49,9 @@ def conflicts(new: Belief, findings: Sequence[Finding], sources: Sources) -> Ite
             values = {slot: value for slot, value in goal.items() if slot in slots}
             named = ", ".join(f"{spell(slot)} = {spell(value)}" for slot, value in values.items())
             message = f"the likeliest goal is one that rule '{rule}' rules out"
-            yield Notice("conflict", f"{message}: {named}" if named else message)
+            yield Notice(
+                "conflict", f"{message}: {named}" if named else message, rule=rule, values=values
+            )
 
 
 def _by_rule(pieces: Pieces) -> Mapping[str, Pieces]:

@@ -20,12 +20,6 @@ from rulekit.model.belief import Belief
 from rulekit.model.sameness import respellings
 from rulekit.model.setting import Setting
 
-Position = tuple[str, str | None]
-"""A slot and, if it is a set, the member at hand."""
-
-Part = tuple[Position, ...]
-"""Positions that are updated together."""
-
 
 class Evidence:
     """All that a track's rules found in one hypothesis."""
@@ -45,10 +39,6 @@ class Evidence:
         """The pieces that bear on a position."""
         pieces = self.slots.get(slot, ())
         return pieces if member is None else tuple(p for p in pieces if p.value in (member, None))
-
-    def over(self, part: Part) -> Pieces:
-        """The pieces that bear on any position of a part."""
-        return tuple(piece for position in part for piece in self.on(*position))
 
 
 Finding = tuple[Evidence, float, int]
@@ -107,8 +97,18 @@ class Gatherer:
                 for clause in range(len(rule.node.clauses)):
                     rule.search(clause)  # So that no turn has to wait for a large table's index.
 
-    def gather(self, heard: Heard, old: Belief, sources: Sources, merge: bool) -> list[Finding]:
-        """The evidence of each hypothesis."""
+    def gather(
+        self, heard: Heard, old: Belief, sources: Sources, merge: bool, names_values: bool
+    ) -> list[Finding]:
+        """The evidence of each hypothesis.
+
+        Args:
+            heard: The turn.
+            old: The track's belief before it.
+            sources: The tracks and scorers that the rules read.
+            merge: Hypotheses with the same evidence become one finding.
+            names_values: The guards of rules that rule out test even the values that are sure.
+        """
         setting, narrowed, scores = (
             self._filter.setting(heard.setting),
             self._filter.user,
@@ -118,8 +118,11 @@ class Gatherer:
         findings: list[Finding] = []
         unfinished: list[tuple[int, _Awake, Scene]] = []
         matches = 0
-        for acts, phrases, p, rank in heard.hypotheses:
-            user, rank = narrowed[acts], rank if scores else None
+        distinct: dict[tuple[Acts, frozenset[str], ScoreAndRank | None, int], float] = {}
+        for at, (acts, phrases, p, rank) in enumerate(heard.hypotheses):
+            key = narrowed[acts], phrases, rank if scores else None, 0 if merge else at
+            distinct[key] = distinct.get(key, 0.0) + p
+        for (user, phrases, rank, _), p in distinct.items():
             evidence, first, afterwards, work = from_turn(setting, user, phrases, rank)
             matches += work
             if first or afterwards:
@@ -137,7 +140,9 @@ class Gatherer:
             for rules_out in (False, True) if afterwards else ():
                 if rules := tuple(one for one in afterwards if one[0].rules_out == rules_out):
                     evidence, p, _ = findings[at]
-                    scene.sources = self._with_own(old, evidence, sources, rules_out)
+                    scene.sources = self._with_own(
+                        old, evidence, sources, rules_out and names_values
+                    )
                     scene.tables, scene.matches = {}, matches
                     findings[at], matches = (
                         (self._with(evidence, rules, scene), p, at),
@@ -149,6 +154,15 @@ class Gatherer:
         for evidence, p, _ in findings:
             merged[evidence] = merged.get(evidence, 0.0) + p
         return [(evidence, p, 0) for evidence, p in merged.items()]
+
+    def may_fire(self, heard: Heard) -> bool:
+        """Whether the turn has the acts and facts that some rule needs."""
+        setting = heard.setting
+        names = {
+            ("user", act.name) for acts, *_ in heard.hypotheses for act in self._filter.user[acts]
+        }
+        names.update(("system", act.name) for act in self._filter.system[setting.system])
+        return any(self._awake(frozenset([*names, *(("fact", name) for name in setting.facts)])))
 
     def _from_turn(
         self, setting: Setting, user: Acts, phrases: frozenset[str], rank: ScoreAndRank | None

@@ -1,10 +1,11 @@
 """Compiles an update by formula or by weights, over any kind of number."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import Any
 
-from rulekit.engine.expressions import FLOATS, Arithmetic, compile_expression
+from rulekit.engine.expressions import FLOATS, Arithmetic, Compiled, compile_expression
 from rulekit.language import resolved
 from rulekit.language.resolved import numbers_in
 
@@ -23,6 +24,24 @@ class CompiledFormula:
         """Those whose `evidence` it reads."""
         self.value = self.compile(node.value)
         self.unknown = self.compile(node.unknown or resolved.Number("0"))
+
+    def view_of(self, slot: str) -> Hashable:
+        """All that the formula can tell from a slot's name."""
+        if self._slot_tests is None:
+            return slot
+        return tuple([test({}, {"slot": slot}) for test in self._slot_tests])
+
+    @cached_property
+    def _slot_tests(self) -> list[Compiled] | None:
+        """Its comparisons of `$slot` with a constant. `None` if it reads `$slot` otherwise."""
+        tests = [
+            call
+            for call in resolved.every(resolved.Call, [self.node])
+            if {type(operand) for operand in call.operands} == {resolved.Variable, resolved.Text}
+        ]
+        if len(tests) < len(resolved.every(resolved.Variable, [self.node])):
+            return None
+        return [compile_expression(test, test.function.gives) for test in tests]
 
     def compile(self, expression: resolved.Expression) -> Evaluate:
         """An expression of the formula, after the `where`s that it needs in an order that works."""

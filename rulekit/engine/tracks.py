@@ -10,6 +10,7 @@ from rulekit.engine.by_cases import CaseUpdate
 from rulekit.engine.by_formula import FormulaUpdate
 from rulekit.engine.cases import CompiledCases
 from rulekit.engine.compiler import CompiledProgram, CompiledTrack
+from rulekit.engine.conflicts import conflicts
 from rulekit.engine.evidence import Gatherer
 from rulekit.engine.fusion import Policy
 from rulekit.engine.pruning import Pruner
@@ -39,6 +40,8 @@ class TrackRunner:
         self.layout = layout = track.layout
         rules = [rule for rule in track.rules if rule.node.name not in disabled]
         self._gatherer = Gatherer(track, rules, compiled.conditions, parameters)
+        ruling = [rule for rule in rules if rule.rules_out]
+        self._ruling = Gatherer(track, ruling, compiled.conditions, parameters) if ruling else None
         reads = self._gatherer.reads
         self._expiring = [
             n for n, s in layout.slots.items() if keeps_ages and s.expires is not None
@@ -66,7 +69,9 @@ class TrackRunner:
     ) -> Belief:
         """The belief after this turn. It adds to `notices` and `supported`."""
         old = state.beliefs[self.layout.track]
-        findings = self._gatherer.gather(heard, old, sources, merge=observer is None)
+        findings = self._gatherer.gather(
+            heard, old, sources, observer is None, observer is not None
+        )
         for evidence, _, _ in findings:
             for _, slot, value in evidence.refusals:
                 notices.append(_rejection(self.layout.slots[slot], value, heard.setting.today))
@@ -77,6 +82,8 @@ class TrackRunner:
             tracer.gathered(findings, sources, by_cases=isinstance(self._update, CaseUpdate))
             belief = self._update.apply(old, findings, sources, notices, tracer)
             tracer.send(observer)
+        if self._ruling:
+            notices += conflicts(belief, self._ruling, heard, sources)
         if self._expiring:
             now = heard.setting.now
             supported += last_supports(belief, self._expiring, findings, state.supported, now)

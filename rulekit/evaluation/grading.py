@@ -39,7 +39,11 @@ def grade(belief: Belief, target: Target) -> ScoredItem:
     best: Goal = {}
     parts = []
     for distribution in belief.distributions:
-        if any(map(target.covers, distribution.slots)):
+        if not any(map(target.covers, distribution.slots)):
+            continue
+        if distribution.slots[0] not in wanted and (part := _never_heard(belief, distribution)):
+            parts.append(part)
+        else:
             parts.append(_distribution(belief, distribution, target, wanted, best))
     if belief.layout.factored:
         best = {slot: best[slot] for slot in sorted(best, key=belief.layout.positions.__getitem__)}
@@ -116,6 +120,18 @@ def _distribution(
     possible = all(len(values) < 2 for values in asked)
     squares = math.fsum(p * p for p in masses.values()) + unheard * share * share
     return _Part(masses.get(truth, 0.0) if possible else 0.0, masses[meaning(top)], squares)
+
+
+def _never_heard(belief: Belief, distribution: Distribution) -> _Part | None:
+    """The figures of a slot that is rightly unknown and has heard no value, as most of many are."""
+    unknown, rest = distribution.goals.get((None,)), distribution.rest
+    if not unknown or len(distribution.goals) > 1 or belief.layout.kind == "as one of":
+        return None
+    count = belief.layout.slots[distribution.slots[0]].size if rest else 1
+    share = rest / count
+    return (
+        _Part(unknown, unknown, unknown**2 + count * share * share) if share < unknown / 2 else None
+    )
 
 
 def _members(

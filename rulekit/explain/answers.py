@@ -16,6 +16,7 @@ Kind = Literal[
     "unknown-value",
     "displaced",
     "pruned",
+    "ruled-out",
     "overruled",
     "disabled",
     "rewritten",

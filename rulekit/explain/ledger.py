@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.memo import Memo
 from rulekit.explain.causes import Causes
-from rulekit.explain.parts import Citation, Part
+from rulekit.explain.parts import Citation, Part, RuledOutGoals
 from rulekit.explain.replay import Record
 from rulekit.language import resolved
 from rulekit.language.printer import show
@@ -32,7 +32,8 @@ class Ledger:
         self._formula = _Formula(update, tracker) if isinstance(update, resolved.Formula) else None
         self._prune = Citation("pruning", None, None)
         if prune:
-            self._prune = Citation.of(f"prune below {show(prune)}", prune.place)
+            each = "each factor " * tracker.layouts[track].factored
+            self._prune = Citation.of(f"prune {each}below {show(prune)}", prune.place)
 
     def parts(self, record: Record, slot: str, value: str) -> list[Part]:
         """What this turn gave to the value and took from it, weightiest first."""
@@ -45,7 +46,9 @@ class Ledger:
         else:
             parts = list(self._moved(record, slot, value))
         for event in events:
-            if isinstance(event, trace.Pruned):
+            if isinstance(event, trace.Reweighed):
+                parts.append(self._ruled_out(record, slot, value, event.changes.get(value, 0.0)))
+            elif isinstance(event, trace.Pruned):
                 new = record.after.probability({slot: value}, name)
                 kept = new * event.kept
                 dropped = min(kept - math.fsum([old, *(part.amount for part in parts)]), 0.0)
@@ -63,6 +66,20 @@ class Ledger:
                 break
             parts += self.parts(record, slot, value)
         return by_weight(parts)
+
+    def _ruled_out(self, record: Record, slot: str, value: str, amount: float) -> Part:
+        events = [e for e in record.ruled_out if e.track == self._track.name and e.chance]
+        events.sort(key=lambda event: event.values.get(slot) != value)
+        rules = self._causes.cited(list(dict.fromkeys(event.rule for event in events)))
+        goals = tuple(RuledOutGoals(e.rule, e.values, e.probability, e.chance) for e in events)
+        return Part(
+            turn=record.number,
+            kind="ruling out",
+            amount=amount,
+            update=rules[0],
+            rules=rules,
+            ruled_out=goals,
+        )
 
     def _case(self, index: int) -> Citation:
         assert isinstance(self._track.update, resolved.Cases)

@@ -13,6 +13,7 @@ from rulekit.model.turn import Suggestion
 
 _HYPOTHESES = 2
 _WORDS = 4
+_GOALS = 3
 
 
 def figure(number: float) -> str:
@@ -102,6 +103,23 @@ class Pick:
         return ", ".join(f"{spell(word)} {figure(weight)}" for word, weight in shown)
 
 
+@attrs.frozen
+class RuledOutGoals:
+    """The goals with some values, which a rule ruled out."""
+
+    rule: str
+    values: Mapping[str, str]
+    probability: float
+    """Theirs, before."""
+    chance: float
+    """The share of it that they lost."""
+
+    def __str__(self) -> str:
+        named = ", ".join(f"{spell(slot)} = {spell(value)}" for slot, value in self.values.items())
+        line = f"ruled out: {named or 'goals'} at {figure(self.probability)}"
+        return line + f", with chance {figure(self.chance)}" * (self.chance < 1)
+
+
 @attrs.frozen(kw_only=True)
 class Part:
     """Probability that one cause gave to a value in one turn or, if negative, took from it.
@@ -110,10 +128,10 @@ class Part:
 
     Attributes:
         turn: Counted from 0.
-        kind: `case`, `formula`, `weights`, `pruning` or `rescaling`.
+        kind: `case`, `formula`, `weights`, `ruling out`, `pruning` or `rescaling`.
         amount: The probability.
-        update: The case that decided, the formula, or the `prune` line, with its `text`, `file` and
-            `line`.
+        update: The case that decided, the formula, a rule that ruled out, or the `prune` line, with
+            its `text`, `file` and `line`.
         rules: The rules that gave evidence, in the same form. A case has one at most, since rules
             that act together each get a part.
         to: The value to which a case gave what it took. `None` is unknown.
@@ -123,10 +141,12 @@ class Part:
         terms: The terms and `where` names that a formula read, less those that were 0.
         result: What a formula came to.
         scaled: The result as a probability, before pruning.
+        ruled_out: The goals that were ruled out, each with its `rule`, `values`, `probability` and
+            `chance`. Those that have this value come first, then the likeliest.
     """
 
     turn: int
-    kind: Literal["case", "formula", "weights", "pruning", "rescaling"]
+    kind: Literal["case", "formula", "weights", "ruling out", "pruning", "rescaling"]
     amount: float
     update: Citation
     rules: tuple[Citation, ...] = ()
@@ -137,6 +157,7 @@ class Part:
     terms: Mapping[str, float] = EMPTY
     result: float | None = None
     scaled: float | None = None
+    ruled_out: tuple[RuledOutGoals, ...] = ()
 
     def headline(self) -> str:
         """The cause, in one line."""
@@ -144,6 +165,9 @@ class Part:
             return f"dropped by {self.update}"
         if self.kind == "rescaling":
             return f"scaled up, as other goals were dropped by {self.update}"
+        if self.kind == "ruling out":
+            gain = "scaled up, as other goals were " * (self.amount > 0)
+            return f"{gain}ruled out by {_named('rule', self.rules)}"
         if self.kind == "case":
             cause = _named("rule", self.rules) if self.rules else "the update"
             if self.amount > 0:
@@ -159,7 +183,10 @@ class Part:
         """What the cause read, less the scorers' picks."""
         if self.terms:
             yield "terms: " + ", ".join(f"{name} = {figure(n)}" for name, n in self.terms.items())
-        if self.rules and self.kind != "case":
+        yield from map(str, self.ruled_out[:_GOALS])
+        if more := len(self.ruled_out[_GOALS:]):
+            yield f"ruled out: {more:,} more"
+        if self.rules and self.kind in ("formula", "weights"):
             yield f"evidence: {_named('rule', self.rules)}"
         if self.system:
             yield from self.system.lines("system")

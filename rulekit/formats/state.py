@@ -55,6 +55,8 @@ class _Act(msgspec.Struct, forbid_unknown_fields=True):
 class _Notice(msgspec.Struct, forbid_unknown_fields=True):
     code: str
     message: str
+    rule: str | None = None
+    values: dict[str, Value] = {}
 
 
 class _LastSupport(msgspec.Struct, forbid_unknown_fields=True):
@@ -104,7 +106,7 @@ def read_state(text: str | bytes, layouts: Mapping[str, Layout]) -> State:
     return State(
         FrozenMap(beliefs),
         frozenset(Act(act.act, act.slots) for act in stored.system),
-        tuple(Notice(notice.code, notice.message) for notice in stored.notices),
+        tuple(Notice(**msgspec.structs.asdict(notice)) for notice in stored.notices),
         now=stored.now,
         order=stored.order,
         supported=tuple(LastSupport(*msgspec.structs.astuple(last)) for last in stored.supported),

@@ -110,7 +110,8 @@ class Distribution:
 
 def joined(factors: Sequence[Distribution], slots: tuple[str, ...]) -> Distribution:
     """The product of independent distributions, over these slots. Those in none are unknown."""
-    if math.prod(len(factor.goals) for factor in factors) > limits.GOALS and len(factors) > 1:
+    sizes = [len(factor.goals) for factor in factors]
+    if math.prod(sizes) > max([limits.GOALS, *sizes]):
         message = f"listing the goals of independent slots would pass {limits.GOALS:,} goals"
         raise error("limit", message, hint="keep them apart with `prune each factor below`")
     factors = sorted(factors, key=lambda factor: len(factor.goals))
@@ -240,16 +241,17 @@ class Belief:
     def marginals(self) -> dict[str, dict[str, float]]:
         """What is believed of each slot, whatever the others have.
 
-        Of a slot that has too many values to list, those never heard are left out.
+        Where the values never heard are too many to list, they are left out.
 
         Returns:
             For each slot that may be known, the probability of each value, likeliest first. What is
             missing from 1 is the probability that the slot is unknown, except in a set.
         """
         marginals = {}
+        spread = sum(bool(one.rest) for one in self.distributions)
         for name, slot in self.layout.slots.items():
             if name in self._by_slot or name in self.sets:
-                few = slot.size <= limits.LISTED_VALUES
+                few = slot.size * spread <= limits.LISTED_VALUES
                 if known := _likeliest_first(self.marginal(name)) if few else self.heard(name):
                     marginals[name] = known
         return marginals

@@ -10,6 +10,7 @@ import attrs
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.act import Act, in_order
 from rulekit.model.belief import Belief, Goal, Query
+from rulekit.model.frozen import EMPTY, freeze
 from rulekit.model.setting import Order
 
 FORMAT = "rulekit-state"
@@ -22,12 +23,27 @@ class Notice:
     """Something that the last turn set aside, which a user should hear of.
 
     Attributes:
-        code: Its kind, such as `unknown-value` or `heavy-pruning`.
+        code: Its kind, such as `unknown-value`, `heavy-pruning` or `conflict`.
         message: What happened, in a sentence.
+        rule: For a conflict, the name of the rule that rules out the likeliest goal.
+        values: For a conflict, that goal's value for each slot that the rule read.
     """
 
     code: str
     message: str
+    rule: str | None = attrs.field(default=None, kw_only=True, repr=False)
+    values: Mapping[str, str] = attrs.field(
+        default=EMPTY, converter=freeze, kw_only=True, repr=False
+    )
+
+    def as_data(self) -> dict[str, Any]:
+        """The notice in its stored form.
+
+        Returns:
+            Its `code` and `message`, and a conflict's `rule` and `values`.
+        """
+        conflict = {"rule": self.rule, "values": dict(self.values)} if self.rule else {}
+        return {"code": self.code, "message": self.message, **conflict}
 
 
 @attrs.frozen
@@ -160,15 +176,16 @@ class State:
             "order": [list(map(list, arguments)) for arguments in self.order],
             "supported": [attrs.asdict(last) for last in self.supported],
         }
+        conflicts = any(notice.rule for notice in self.notices)
         return {
             "format": FORMAT,
-            "version": 2 if any(since_2.values()) else self.version,
+            "version": 2 if conflicts or any(since_2.values()) else self.version,
             "beliefs": {name: belief.as_data() for name, belief in self.beliefs.items()},
             "system": [
                 {"act": act.name, "slots": list(map(list, act.arguments))}
                 for act in in_order(self.system)
             ],
-            "notices": [attrs.asdict(notice) for notice in self.notices],
+            "notices": [notice.as_data() for notice in self.notices],
             **{key: value for key, value in since_2.items() if value},
         }
 

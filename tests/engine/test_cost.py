@@ -6,12 +6,19 @@ import random
 
 import pytest
 
+import rulekit
 from rulekit import Act, Hypothesis, Ontology, RulekitError, Slot, Suggestion, Turn, limits
+from rulekit.decide import decide
 from rulekit.engine import goals
+from rulekit.formats.outputs.dstc_output import output_turn
 from rulekit.language.program import Source
+from rulekit.model.ranking import ranked
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import build
 
+INFORM = """track goal jointly over informable
+  rule inform: when user says inform($slot = $value) then support $slot = $value
+"""
 HEARD = """
 scorer s = any()
 track goal jointly over informable
@@ -122,6 +129,7 @@ def test_too_many_matches_is_an_error_with_its_line():
     product = tracker(
         """track goal jointly over informable
           rule r: when user says x(s0 = $a) and user says x(s0 = $b) and user says x(s0 = $c)
+           and $a + $b + $c >= 0
           then support s0 = $a
         end""",
         1,
@@ -155,3 +163,57 @@ def test_a_long_dialog_keeps_a_small_normal_state():
     top = state.top(1000)
     assert len(top) <= 100
     assert math.fsum(p for _, p in top) == pytest.approx(1, abs=1e-12)
+
+
+def guesses(draw, count, slots, values, each):
+    def acts():
+        return [Act("inform", {s: draw.choice(values(s))}) for s in draw.sample(slots, each)]
+
+    return Turn(user=[Hypothesis(acts(), draw.uniform(1, 2) / count) for _ in range(count)])
+
+
+@pytest.mark.parametrize("few", [0, 10**6], ids=["searched", "listed"])
+def test_too_much_work_is_an_error_with_advice(monkeypatch, few):
+    monkeypatch.setattr(limits, "UPDATE_CELLS", 100_000)
+    monkeypatch.setattr(goals, "_FEW", few)
+    wide, draw = tracker(f"{INFORM} prune below 0.1 end", 20, 9), random.Random(0)
+    turns = [guesses(draw, 50, list(wide.ontology.slots), lambda _: "012345678", 4) for _ in "ab"]
+    state = wide.step(wide.start(), turns[0])
+    with pytest.raises(RulekitError, match=r"(?s)too long .* through 50 hypotheses.*limit.*prune"):
+        wide.step(state, turns[1])
+
+
+def test_the_assistant_takes_two_dense_turns():
+    assistant, draw = rulekit.load("assistant"), random.Random(0)
+    slots = assistant.ontology.slots
+    named = [name for name in slots if name.startswith("table.")]
+    turns = [guesses(draw, 30, named, lambda s: list(slots[s].listed()), 5) for _ in "ab"]
+    *_, state = assistant.track(turns)
+    assert state.marginals().keys() == set(named)
+
+
+def spread_over(numbers, unknown):
+    text = (
+        "language 1 tracker t track goal separately over informable"
+        " rule r: when user says inform($slot = $value) then support $slot = $value"
+        f" update by weights: 1 + support unknown: {unknown} end"
+    )
+    made = build(Source(name="t.rules", text=text), Ontology([Slot("n", numbers=numbers)]))
+    return made.step(made.start(), Turn(user=[Hypothesis([Act("inform", {"n": "7"})])]))
+
+
+def test_a_huge_range_is_never_listed():
+    state = spread_over(range(1, 10**9 + 1), unknown=0)
+    assert state.best() == {"n": "7"}
+    assert [goal["n"] for goal, _ in state.top(4)] == ["7", "1", "10", "100"]
+    assert list(state.marginals()["n"]) == ["7"]
+    assert decide(state)["n"].action == "ask"
+    with pytest.raises(RulekitError, match="would list 1,000,000,001 values"):
+        output_turn(state)
+
+
+@pytest.mark.parametrize("numbers", [range(-120, 130), range(1001, 0, -7), range(7, 8)])
+def test_values_never_heard_come_in_the_order_of_their_text(numbers):
+    belief = spread_over(numbers, unknown=1).belief()
+    (only,) = belief.distributions
+    assert list(belief.ranked(only)) == ranked(belief.goals(only))

@@ -57,5 +57,6 @@ def test_why_not_has_an_answer_that_fits_the_belief(scenario):
                 answer = why_not(tracker, scenario.turns, name, value, track)
                 believed = value in best.get(name, ()) if slot.many else best.get(name) == value
                 assert (answer.reasons[0].kind == "believed") == believed
-                assert answer.probability == belief.probability({name: value})
+                p = belief.probability({name: value})
+                assert answer.probability == pytest.approx(p, abs=1e-12)
                 assert json.dumps(answer.as_data(), allow_nan=False) and str(answer)

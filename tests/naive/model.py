@@ -37,6 +37,15 @@ class Piece(NamedTuple):
     value: str | None
 
 
+class Path(NamedTuple):
+    """One way to a new goal, with the evidence that the afterwards rules gave on the way."""
+
+    hypothesis: int
+    goal: tuple
+    probability: float
+    later: dict
+
+
 class Model:
     def __init__(self, program, ontology):
         self.run_order = program.run_order
@@ -107,6 +116,30 @@ def reaching(entries, threshold):
 
 def too_spread(goals, threshold):
     return sum(reaching(goals, threshold).values()) < 0.9 - 1e-12
+
+
+def ruled_out(paths):
+    hypotheses = defaultdict(list)
+    for path in paths:
+        hypotheses[path.hypothesis].append(path)
+    within = (rescaled(own, "rule out within the hypothesis") for own in hypotheses.values())
+    return rescaled([path for own in within for path in own], "rule out")
+
+
+def rescaled(paths, effect):
+    """The paths of one scope, weighed by the rules of one effect, with the same total."""
+
+    def weights(rules):
+        return [
+            path.probability * prod(1 - path.later.get(rule, 0) for rule in rules) for path in paths
+        ]
+
+    rules = {piece for path in paths for piece in path.later if piece.effect == effect}
+    new = weights([rule for rule in rules if any(weights([rule]))])
+    if not any(new):
+        return paths
+    scale = sum(weights([])) / sum(new)
+    return [path._replace(probability=p * scale) for path, p in zip(paths, new, strict=True)]
 
 
 def marginal(belief, slot):
@@ -222,6 +255,11 @@ class Update:
                 continue
             then = rule.conclusion
             for env in (e for clause in rule.clauses for e in solve(clause.conditions, scene, {})):
+                if then.effect.startswith("rule out"):
+                    piece = Piece(rule.name, then.effect, None, None)
+                    chance = expressions.chance(then.chance, meaning_in(scene, env))
+                    found[piece] = max(chance, found.get(piece, 0))
+                    continue
                 names = [text_of(then.slot, env)] if then.slot else self.layout.slots
                 for slot in filter(
                     None, (self.layout.find(self.model.slot_name(n)) for n in names)
@@ -232,7 +270,7 @@ class Update:
                     piece = Piece(rule.name, then.effect, slot.name, value)
                     chance = expressions.chance(then.chance, meaning_in(scene, env))
                     found[piece] = max(chance, found.get(piece, 0))
-        return {piece: chance for piece, chance in found.items() if chance}
+        return {piece: chance for piece, chance in found.items() if chance or not piece.slot}
 
     # By cases
 
@@ -278,18 +316,29 @@ class Update:
         return self.moved(world, later, slot, current, member, afterwards=True)
 
     def by_cases(self, part, cases):
-        new = Counter()
+        new, paths = Counter(), []
         for p, first, scene, evidence in cases:
             for q, world, later in worlds(self.second_evidence, first, scene, evidence):
                 if isinstance(part, tuple):
                     for r, _, goal in worlds(self.new_goal, world, part, evidence, later):
-                        new[goal] += p * q * r
+                        paths.append(Path(id(scene), goal, p * q * r, later))
                     continue
                 named = {piece.value for piece in (*evidence, *later) if piece.slot == part}
                 for member in (named - {None}).union(self.old[part]):
                     ways = worlds(self.new_member, world, part, member, evidence, later)
                     new[member] += p * q * sum(r for r, _, held in ways if held)
+        for path in ruled_out(paths):
+            new[path.goal] += path.probability
         return new
+
+    def conflicts(self, scenes, goal):
+        """The rules whose conditions this goal meets as likely as not."""
+        self.held = lambda world, slot: world.choose(slot, marginal(self.old, slot).items())
+        odds = Counter()
+        for p, scene in scenes:
+            for q, _, later in worlds(self.evidence, World(), scene, goal):
+                odds.update({piece.rule: p * q for piece in later if not piece.slot})
+        return {rule for rule, p in odds.items() if p >= 0.5 - 1e-12}
 
     # By formula and by weights
 

@@ -12,6 +12,8 @@ HEAD = """\
 language 1
 tracker linked
 scorer words = fuzzy()
+fact trusted(b, 0.5)
+fact trusted(c, 0.8)
 track goal jointly over informable
   rule inform: when user says inform($slot = $value) then support $slot = $value
 """
@@ -36,7 +38,20 @@ def make_rules(dice):
         chance = pick("", "", " with chance 0.3")
         return f"  {'afterwards ' * afterwards}rule {name}: when {when} then {then}{chance}\n"
 
+    def ruling(name):
+        whens = dice.some(
+            lambda: dice.some(lambda: condition(("has", "has", "had")), 1, 2, 2), 1, 1, 2
+        )
+        when = " or when ".join(map(" and ".join, whens))
+        chance = pick("", "", " with chance 0.9", " with chance 0")
+        if dice.one_in(4):
+            when = f"goal has {pick(*SLOTS)} = $v and goal has $slot = $v and trusted($slot, $p)"
+            chance = " with chance $p"
+        scope = pick("", " within the hypothesis")
+        return f"  afterwards rule {name}: when {when} then rule out{scope}{chance}\n"
+
     rules = "".join(rule(f"r{number}") for number in range(pick(0, 1, 2, 3)))
+    rules += "".join(ruling(f"out{number}") for number in range(pick(0, 0, 1, 2, 3)))
     fading = "update: if supported $v then become $v if current is y then forget otherwise keep\n"
     factored = f"each factor below {pick('0.0213', '0.0713', '0.0037', '0.4519', '0')}"
     prune = pick(factored, factored, f"below {pick('0.0213', '0.1379', '0.4519', '0.7137')}")

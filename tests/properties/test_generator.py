@@ -17,7 +17,7 @@ from rulekit.language.parser import parse
 from rulekit.model import trace
 from tests.naive import hearing, model
 from tests.naive.worlds import World
-from tests.properties.compare import assert_same, compare_with_model, tracker_of
+from tests.properties.compare import assert_same, compare_with_model, plain, tracker_of
 from tests.properties.generate import make_linked_scenario, make_scenario
 from tests.properties.rule_files import Dice
 
@@ -78,7 +78,10 @@ def test_the_searches_and_links_are_reached_and_equal_the_model(linked, monkeypa
     assert min(weed.call_count, search.call_count, link.call_count) >= 5
 
 
-def test_slots_keep_their_exact_probabilities_where_goals_are_too_many_to_list(linked, monkeypatch):
+@pytest.mark.parametrize(("limit", "size"), [("LINKED_GOALS", 1), ("LINKED_CELLS", 0)])
+def test_slots_keep_their_exact_probabilities_where_goals_are_too_many_to_list(
+    linked, monkeypatch, limit, size
+):
     def alone(state):
         return {"goal": state.marginals()}
 
@@ -88,8 +91,21 @@ def test_slots_keep_their_exact_probabilities_where_goals_are_too_many_to_list(l
             tracker = tracker_of(scenario._replace(rules=rules))
             *_, before, after = tracker.track(scenario.turns)
             with monkeypatch.context() as patched:
-                patched.setattr(limits, "LINKED_GOALS", 1)
+                patched.setattr(limits, limit, size)
                 assert_same(alone(tracker.step(before, scenario.turns[-1])), alone(after))
+
+
+def test_conflicts_are_those_of_the_model(linked):
+    found = 0
+    for scenario, tracker in linked:
+        naive, before = model.Model(tracker.program, tracker.ontology), tracker.start()
+        for turn, after in zip(scenario.turns, tracker.track(scenario.turns), strict=True):
+            goal = {slot: after.best().get(slot) for slot in after.belief().layout.positions}
+            update = model.Update(naive, "goal", {"had": plain(before)}, turn)
+            expected = update.conflicts(hearing.hear(naive, turn, before.system)[1], goal)
+            assert {n.rule for n in after.notices if n.code == "conflict"} == expected
+            found, before = found + len(expected), after
+    assert found > 20
 
 
 def with_policy(**policy):
@@ -106,6 +122,14 @@ FAULTS = {
     "no pruning": (model.Update, "pruned", lambda self, part, new: new),
     "no factors": (model, "factors", lambda goals, columns: [columns]),
     "links are never given up": (model, "too_spread", lambda *_: False),
+    "nothing is ruled out": (model, "ruled_out", lambda paths: paths),
+    "no hypothesis keeps its score": (
+        model,
+        "ruled_out",
+        lambda paths: model.rescaled(
+            model.rescaled(paths, "rule out within the hypothesis"), "rule out"
+        ),
+    ),
     "no scorer is heard": (model.Update, "read_scorer", lambda *_: {}),
     "no track is read": (model.Update, "read_track", lambda *_: {}),
 }

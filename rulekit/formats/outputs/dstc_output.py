@@ -86,6 +86,11 @@ def _ranked(goals: Mapping[Values, float]) -> list[tuple[Values, float]]:
 
 
 def _goal(belief: Belief) -> tuple[dict[str, dict[str, float]], list[JointGoal]]:
+    spread = [belief.layout.slots[one.slots[0]] for one in belief.distributions if one.rest]
+    if (count := sum(slot.size for slot in spread)) > limits.LISTED_VALUES:
+        message = f"this format would list {count:,} values for one turn"
+        hint = "a .jsonl file holds the values never heard as one number"
+        raise error("limit", f"{message}; the limit is {limits.LISTED_VALUES:,}", hint=hint)
     marginals, joint = _listed(belief, belief.distributions)
     if not belief.layout.factored or len(belief.distributions) < 2:
         return marginals, joint
