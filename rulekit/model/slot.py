@@ -14,17 +14,17 @@ from rulekit.diagnostics import NOWHERE, Diagnostic, Place, RulekitError, did_yo
 from rulekit.model import typed_spellings, typed_values
 from rulekit.model.folding import fold, lacks_only_accents, unaccented
 from rulekit.model.frozen import EMPTY, freeze
-from rulekit.model.typed_spellings import POINT_READERS, InvalidValue, TooShort
+from rulekit.model.typed_spellings import POINT_PARSERS, InvalidValue, TooShort
 from rulekit.model.typed_values import Duration, Interval, Point, Value
 
 DONTCARE: Final = "dontcare"
 _UNLISTED = InvalidValue("is not one of its values")
 TODAY: Final = "today"
-TYPES: Final = (*POINT_READERS, "code", "phone", "email", "name")
+TYPES: Final = (*POINT_PARSERS, "code", "phone", "email", "name")
 
 
 class BadSetting(RulekitError):
-    """An error in one key of a slot or task, which a reader of files can give that key's place."""
+    """An error in one key of a slot or task, to which a file's loader adds that key's place."""
 
     key = ""
 
@@ -174,7 +174,7 @@ class Slot:
     @property
     def ordered(self) -> bool:
         """Whether its values are numbers, dates, times or durations."""
-        return self.value_type in POINT_READERS
+        return self.value_type in POINT_PARSERS
 
     @property
     def free_text(self) -> bool:
@@ -385,7 +385,7 @@ def _settle_bounds(slot: Slot) -> None:
             raise bad_setting(key, f"{what} is given by its range already", hint)
         try:
             is_today = slot.type == "date" and fold(bound) == TODAY
-            read = POINT_READERS[str(slot.type)]
+            read = POINT_PARSERS[str(slot.type)]
             _settle(slot, key, TODAY if is_today else typed_values.spell(read(fold(bound))))
         except InvalidValue as problem:
             hint = f"write one {slot.type}{', or today' * (slot.type == 'date')}"
@@ -416,7 +416,7 @@ def _settle_expiry(slot: Slot) -> None:
     if text.isdecimal() and len(text) < 10:
         return _settle(slot, "expires", int(text))
     with suppress(InvalidValue):
-        if typed_values.magnitude(length := POINT_READERS["duration"](text)):
+        if typed_values.magnitude(length := POINT_PARSERS["duration"](text)):
             return _settle(slot, "expires", typed_values.spell(length))
     hint = "write a number of turns, such as 3, or a duration, such as PT10M"
     raise bad_setting("expires", f"'{slot.name}' cannot expire after '{text:.60}'", hint)

@@ -1,6 +1,6 @@
 """Reads the unambiguous ways in which a program or a sheet writes a value of each type.
 
-Each reader takes folded text, and raises `InvalidValue` with the cause. Reading what people say,
+Each parser takes folded text, and raises `InvalidValue` with the cause. Reading what people say,
 such as "next Friday", is the phrase reader's work.
 """
 
@@ -138,7 +138,7 @@ def _duration(text: str) -> Duration:
     raise InvalidValue("is no duration, such as PT45M or P3D")
 
 
-POINT_READERS: Final[Mapping[str, Callable[[str], Point]]] = {
+POINT_PARSERS: Final[Mapping[str, Callable[[str], Point]]] = {
     "date": _date,
     "time": _time,
     "duration": _duration,
@@ -149,7 +149,7 @@ POINT_READERS: Final[Mapping[str, Callable[[str], Point]]] = {
 
 def read_ordered(type: str, text: str) -> Value:
     """A point of a type that has an order, or an interval such as `9:00/11:00` or `../50`."""
-    read = POINT_READERS[type]
+    read = POINT_PARSERS[type]
     if type == "time" and (hours := _HOURS.fullmatch(text)):
         text = f"{hours[1]}/{hours[2]}"
     if text.count("/") != 1:

@@ -42,7 +42,7 @@ def _download(url: str, target: Path, progress: Progress) -> None:
 
 
 def _destination(member: tarfile.TarInfo, folder: Path, place: Place) -> Path:
-    name = PureWindowsPath(member.name)  # The stricter reading: it knows drives and both slashes.
+    name = PureWindowsPath(member.name)  # The stricter kind: it knows drives and both slashes.
     if name.anchor or ".." in name.parts:
         raise error("bad-archive", f"'{member.name}' would land outside the folder", place)
     if not (member.isfile() or member.isdir()):

@@ -60,7 +60,7 @@ class _Line(Struct):
 
 def _belief_data(belief: Belief) -> dict[str, Any]:
     if belief.layout.kind == "as one of" and any(one.rest for one in belief.distributions):
-        # Only the rule file lists this track's values, and a reader has no rule file.
+        # Only the rule file lists this track's values, and `score` has no rule file.
         (only,) = belief.distributions
         belief = Belief(belief.layout, (Distribution(only.slots, belief.goals(only)),))
     return belief.as_data()
