@@ -17,6 +17,12 @@ DEFINE_CONDITIONS: Final = 10_000
 DIAGNOSTICS: Final = 100
 """Reported for one rule file."""
 
+PATTERN_CHARACTERS: Final = 1000
+PATTERN_NESTING: Final = 10
+"""Levels of brackets in one pattern."""
+PATTERN_TEXTS: Final = 1000
+"""That one pattern may stand for, where it serves as a list of texts."""
+
 # Other files
 ONTOLOGY_BYTES: Final = 64 * MIB
 YAML_BYTES: Final = 8 * MIB
@@ -63,6 +69,15 @@ TYPED_NUMBERS: Final = 200
 """In one utterance. No number, date, time or duration is read from the next one on."""
 TYPED_READINGS: Final = 200
 """Stretches that a grammar makes from one word on. Any more are left out."""
+
+PHRASE_STEPS: Final = 1_000_000
+"""Of matching patterns to the words of one turn."""
+GAP_WORDS: Final = 8
+OPEN_VALUE_WORDS: Final = 20
+NAME_WORDS: Final = 20
+"""In a value or name that phrases can find."""
+READINGS: Final = 16
+"""Hypotheses that the phrase reader keeps for one utterance."""
 
 # Beliefs
 GOALS: Final = 100_000

@@ -16,6 +16,7 @@ from rulekit.model import trace
 from rulekit.model.belief import Belief
 from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.ontology import Slot
+from rulekit.model.reader import Reader
 from rulekit.model.state import LastSupport, Notice, State
 from rulekit.model.turn import Suggestion, Turn
 
@@ -32,12 +33,13 @@ class Engine:
         disabled: frozenset[str],
         parameters: Mapping[str, float],
         max_goals: int,
+        reader: Reader | None = None,
     ) -> None:
         program, spelling = compiled.program, compiled.conditions.spelling
         rewrites = [one for one in compiled.rewrites if one.node.name not in disabled]
         self.reads = Reads.union(switch.reads for switch in program.enabled(disabled))
         self.hearing = Hearing(
-            compiled.conditions, rewrites, self.reads, program.rescale, parameters
+            compiled.conditions, rewrites, self.reads, program.rescale, parameters, reader
         )
         keeps_ages = "ages" in self.reads.turn
         self._runners = {

@@ -15,6 +15,7 @@ from rulekit.engine.spelling import check_length, searchable
 from rulekit.language.resolved import Reads
 from rulekit.model import trace
 from rulekit.model.act import Act
+from rulekit.model.reader import Reader
 from rulekit.model.sameness import respellings
 from rulekit.model.setting import Setting
 from rulekit.model.state import State
@@ -35,9 +36,11 @@ class Hearing:
         reads: Reads,
         rescale: bool,
         parameters: Mapping[str, float],
+        reader: Reader | None,
     ) -> None:
         """`reads` is what the rules and the rewrites read between them."""
         self._spelling = spelling = compiler.spelling
+        self._reader = reader
         self._settings = SettingMaker(compiler, reads)
         self._system_rewrites = [one for one in rewrites if one.node.speaker == "system"]
         self._user_rewrites = [one for one in rewrites if one.node.speaker == "user"]
@@ -61,9 +64,13 @@ class Hearing:
         if observer:
             observer(trace.SystemHeard(system, _events(changes, previous)))
 
-        scores, remainder = self._scaled(turn.user, "hypothesis")
+        user: Sequence[Hypothesis] = turn.user
+        scores, remainder = self._scaled(user, "hypothesis")
+        if self._reader and turn.words and not any(one.acts and one.score for one in user):
+            user = self._reader.read(self._guesses(turn), setting, observer)
+            scores, remainder = self._scaled(user, "hypothesis")
         incoming: dict[Acts, float] = {}
-        for hypothesis, score in zip(turn.user, scores, strict=True):
+        for hypothesis, score in zip(user, scores, strict=True):
             if score:
                 acts = self._spelling.acts[hypothesis.acts]
                 incoming[acts] = incoming.get(acts, 0.0) + score
@@ -102,6 +109,13 @@ class Hearing:
                 message = f"the acts and the words make over {limits.HEARD_HYPOTHESES:,} hypotheses"
                 raise error("limit", message, hint="shorten one of the two n-best lists")
         return Heard(setting, hypotheses)
+
+    def _guesses(self, turn: Turn) -> list[Utterance]:
+        """The words that may have been said, with their probabilities."""
+        scores, _ = self._scaled(turn.words, "wording")
+        for guess in turn.words:
+            check_length(guess.text, "an utterance")
+        return [Utterance(u.text, p) for u, p in zip(turn.words, scores, strict=True) if p]
 
     def _merge_spellings(
         self, merged: dict[Acts, float], origins: dict[Acts, list[trace.Origin]]

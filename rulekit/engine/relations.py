@@ -10,7 +10,9 @@ from rulekit.engine.spelling import check_length
 from rulekit.language import resolved
 from rulekit.language.builtins import RELATIONS, Constants, Row
 from rulekit.language.program import Program
-from rulekit.model.ontology import Ontology, Slot
+from rulekit.language.word_patterns import plain_texts
+from rulekit.model.names import slots_named_like
+from rulekit.model.ontology import LISTS, Ontology, Slot
 
 Lookup = resolved.FactLookup | resolved.BuiltinCall | resolved.InList
 
@@ -44,7 +46,11 @@ class Relations:
         return FactTable(rows(self._constants)) if rows else None
 
     def _list_rows(self, name: str) -> FactTable:
-        return FactTable((text,) for text in self._ontology.named_list(name))
+        if name in LISTS:
+            return FactTable((text,) for text in self._ontology.named_list(name))
+        patterns = self._program.wordings[name].patterns
+        texts = [text for written in patterns for text in plain_texts(written.pattern)]
+        return FactTable((slot,) for slot in slots_named_like(self._ontology, texts))
 
     def _slots(self, name: str) -> dict[int, Slot]:
         ontology = self._ontology

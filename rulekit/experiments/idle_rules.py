@@ -14,6 +14,8 @@ class IdleRules:
         self._name, self._triggers = tracker.ontology.act_name, tracker.compiled.conditions.triggers
         rewrites, switches = tracker.program.rewrites, tracker.program.switches
         self._made = {(one.speaker, self._name(act.name)) for one in rewrites for act in one.writes}
+        phrases = tracker.program.phrases
+        self._made |= {("user", self._name(act.name)) for one in phrases for act in one.writes}
         self._rules = [
             s for n, s in switches.items() if n in names and isinstance(s, resolved.Rule)
         ]

@@ -9,6 +9,7 @@ from rulekit.explain.misses import Miss, Misses, names_value
 from rulekit.explain.parts import Citation, Part, figure
 from rulekit.explain.replay import Record, held, replay
 from rulekit.language import resolved
+from rulekit.language.program import kind_of
 from rulekit.model import trace
 from rulekit.model.act import Act, in_order, spell, spell_acts
 from rulekit.model.belief import Belief, rank
@@ -161,7 +162,7 @@ class _Inquiry:
         candidates = {rule.name for rule, _ in self.misses.candidates()}
         for name, node in self.tracker.program.switches.items():
             cited = self._cited(name)
-            what = f"{'rule' if isinstance(node, resolved.Rule) else 'rewrite'} {cited}"
+            what = f"{kind_of(node)} {cited}"
             if name in self.tracker.disabled:
                 try:
                     better = self._better(settings.then(enable=[name]))

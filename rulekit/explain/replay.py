@@ -22,6 +22,7 @@ class Record:
         self, number: int, turn: Turn, before: State, after: State, events: Sequence[trace.Event]
     ) -> None:
         self.number, self.turn, self.before, self.after = number, turn, before, after
+        self.words_read: list[trace.WordsRead] = []
         self.readings: list[trace.UserHeard] = []
         self.suggestions: dict[str, tuple[Suggestion, ...]] = {}
         self.ruled_out: list[trace.RuledOut] = []
@@ -30,6 +31,8 @@ class Record:
             match event:
                 case trace.SystemHeard():
                     self.system = event
+                case trace.WordsRead():
+                    self.words_read.append(event)
                 case trace.UserHeard():
                     self.readings.append(event)
                 case trace.Suggested():
@@ -51,9 +54,10 @@ class Record:
         return [*self.system.rewrites, *(done for origin in origins for done in origin.rewrites)]
 
     def fired(self) -> set[str]:
-        """The rules that gave evidence, and the rewrites that changed something."""
+        """The phrases that were chosen, the rewrites that acted and the rules that fired."""
         events = (event for events in self.slots.values() for event in events)
         rules = {event.rule for event in events if isinstance(event, trace.Fired)}
+        rules.update(stretch.phrase for read in self.words_read for stretch in read.stretches)
         return rules | {done.rewrite for done in self.rewrites()}
 
     def scored(self) -> Turn:

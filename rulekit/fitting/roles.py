@@ -24,8 +24,9 @@ def roles_of(tracker: Tracker) -> dict[str, Role]:
     enabled = program.enabled(tracker.disabled)
     reads = resolved.Reads.union(switch.reads for switch in enabled)
     read_tracks = {track for track, _ in reads.tracks}
-    rough = set(reads.parameters)
+    rough = program.reader_parameters.union(reads.parameters)
     chances = [conclusion.chance for conclusion in every(resolved.Conclusion, enabled)]
+    chances += [phrase.chance for phrase in program.phrases]
     smooth: dict[str, set[str]] = {}
     for name, track in program.tracks.items():
         update = track.update
@@ -45,6 +46,7 @@ def roles_of(tracker: Tracker) -> dict[str, Role]:
         else:
             rough.update(numbers_in([update], "parameter"))
     probabilities = {c.name for c in chances if isinstance(c, resolved.NamedNumber)}
+    probabilities |= program.reader_parameters
     return {
         name: Role(
             Scale.of(parameter, name in probabilities),

@@ -11,6 +11,7 @@ from rulekit.diagnostics import Place
 from rulekit.language import syntax as s
 from rulekit.language.findings import Findings
 from rulekit.language.tokens import RESERVED, place_of
+from rulekit.language.word_patterns import FAULTY, BadPattern, parse_pattern
 
 _NESTS = frozenset(
     ("negation", "exactly_one", "conditional", "operation", "negate", "call", "group")
@@ -25,10 +26,11 @@ _PHRASES = frozenset(
         "relation",
         "any_dialog",
         "own_slots",
+        "wording_kind",
     )
 ) | {"over_kind", "of_kind", "rival_policy", "contradiction_policy", "modifiers", "each_factor"}
 """Rules that stand for their words."""
-_TUPLES = frozenset(("clauses", "literals", "acts", "wordings", "guesses"))
+_TUPLES = frozenset(("clauses", "literals", "acts", "wordings", "guesses", "patterns", "gathered"))
 """Rules that stand for their parts."""
 _NODES: dict[str, tuple[type[s.Node], tuple[str, ...]]] = {
     "use": (s.Use, ()),
@@ -43,6 +45,7 @@ _NODES: dict[str, tuple[type[s.Node], tuple[str, ...]]] = {
     "reuse": (s.RewriteAction, ("reuse",)),
     "on_rivals": (s.OnRivals, ()),
     "on_contradiction": (s.OnContradiction, ()),
+    "more_patterns": (s.MorePatterns, ()),
     "where": (s.Where, ()),
     "clause": (s.Clause, ()),
     "says": (s.Says, ()),
@@ -166,13 +169,50 @@ class Builder:
 
     def _rewrite(self, place: Place, modifiers: str | None, *parts: Any) -> s.Rewrite:
         name, speaker, act, clauses, then, otherwise = parts
-        if "afterwards" in (modifiers or ""):
-            self._findings.error("syntax", "only a rule can run afterwards", place, "drop the word")
-        flags = [word in (modifiers or "") for word in ("optional", "replace")]
+        flags = self._flags(place, modifiers)
         return s.Rewrite(name, speaker, act, clauses or (), then, otherwise, *flags, place=place)
+
+    def _flags(self, place: Place, modifiers: str | None) -> tuple[bool, bool]:
+        """Whether something that is no rule is optional, and whether it replaces."""
+        words = modifiers or ""
+        if "afterwards" in words:
+            self._findings.error("syntax", "only a rule can run afterwards", place, "drop the word")
+        return "optional" in words, "replace" in words
 
     def _replace(self, place: Place, *acts: s.ActPattern) -> s.RewriteAction:
         return s.RewriteAction("replace", acts, place=place)
+
+    # Reading words
+
+    def _reader(
+        self, place: Place, modifiers: str | None, name: str, kind: str, *options: s.Option
+    ) -> s.ReaderLine:
+        return s.ReaderLine(name, kind, options, *self._flags(place, modifiers), place=place)
+
+    def _wording_line(
+        self, place: Place, modifiers: str | None, kind: str, name: str, patterns: Any
+    ) -> s.WordingLine:
+        flags = self._flags(place, modifiers)
+        return s.WordingLine(name, patterns, kind == "synonyms", *flags, place=place)
+
+    def _phrase(self, place: Place, modifiers: str | None, *parts: Any) -> s.Phrase:
+        name, patterns, clauses, meaning, gathered = parts
+        if not meaning.acts and (meaning.chance or gathered):
+            message = "a phrase that means nothing has no chance, and no 'on several slots'"
+            self._findings.error("syntax", message, meaning.place, "end it after 'nothing'")
+        flags = self._flags(place, modifiers)
+        return s.Phrase(name, patterns, clauses or (), meaning, gathered or (), *flags, place=place)
+
+    def _meaning(self, place: Place, acts: Any, chance: s.Expression | None) -> s.Meaning:
+        return s.Meaning(acts, chance, place=place)
+
+    def _pattern(self, place: Place, text: str) -> s.WordPattern:
+        try:
+            return s.WordPattern(text, parse_pattern(text), place=place)
+        except BadPattern as problem:
+            message = f"this pattern is wrong: {problem}"
+            self._findings.error("bad-pattern", message, place, problem.hint)
+            return s.WordPattern(text, FAULTY, place=place)
 
     # Tracks
 

@@ -16,10 +16,13 @@ WIDTH = 100
 _OPERANDS = ("NAME", "NUMBER", "STRING", "VARIABLE", "FUNCTION")
 _CONTINUES = ("+", "-", "*", "/", "and", "then", "else", "with", "at")
 """The author's own line break stays before these, and after a comma."""
+_WORDINGS = syntax.WordingLine | syntax.MorePatterns
+_SEVERAL_SLOTS = ("on", "several", "slots", ":")
 _BLOCKS = (
     syntax.Define
     | syntax.Rewrite
     | syntax.Rule
+    | syntax.Phrase
     | syntax.Track
     | syntax.Extend
     | syntax.Test
@@ -63,6 +66,8 @@ class _Page:
         self._lines = {0: (0, _Blank.AS_WRITTEN), 2: (0, _Blank.NEVER)}
         self._lines[len(tokens)] = (0, _Blank.AS_WRITTEN)
         self._chains: list[tuple[list[int], int]] = []
+        wordings = (s for s in tree.statements if isinstance(s, _WORDINGS))
+        self._first_patterns = {self._first(wording.patterns[0]) for wording in wordings}
         self._siblings(tree.statements, 0, len(tokens))
         for joints, indent in self._chains:
             if any(len(self._gaps[at]) > 1 for at in joints) or self._width(joints[0]) > WIDTH:
@@ -89,7 +94,7 @@ class _Page:
 
     def _inside(self, node: syntax.Node, indent: int, stop: int) -> None:
         first = self._first(node)
-        if isinstance(node, syntax.Define | syntax.Rewrite | syntax.Rule):
+        if isinstance(node, syntax.Define | syntax.Rewrite | syntax.Rule | syntax.Phrase):
             for number, clause in enumerate(node.clauses):
                 self._begin(self._first(clause) - (number > 0), indent)
                 self._chain(clause.conditions, indent + 1)
@@ -100,6 +105,11 @@ class _Page:
                 self._begin(self._first(node.act) - 2, indent)
                 for action in filter(None, (node.then, node.otherwise)):
                     self._begin(self._first(action) - 1, indent)
+            case syntax.Phrase():
+                self._begin(self._first(node.patterns[0]) - 1, indent)
+                self._begin(self._first(node.meaning) - 1, indent)
+                if node.gathered:
+                    self._begin(self._first(node.gathered[0]) - len(_SEVERAL_SLOTS), indent)
             case syntax.Track() | syntax.Extend():
                 self._siblings(node.items, indent, stop - 1)
                 self._begin(stop - 1, 0)
@@ -163,6 +173,7 @@ class _Page:
         """Whether the author's line break stays, where the style asks for none."""
         token, gap = self._tokens[at], self._gaps[at]
         continues = (token in _CONTINUES and token.type != "NAME") or self._tokens[at - 1] == ","
+        continues |= token.type == "STRING" and at in self._first_patterns
         return len(gap) > 1 and (continues or any(line.strip() for line in gap))
 
     def _comment_column(self, at: int) -> int:

@@ -17,7 +17,7 @@ from rulekit.model.ontology import LISTS
 Finder = Callable[[str, Source], Source]
 """Gives the file that a `use` in another file names, or raises `RulekitError`."""
 
-_Switch = syntax.Rule | syntax.Rewrite
+_Switch = syntax.Rule | syntax.Rewrite | syntax.Phrase | syntax.WordingLine | syntax.ReaderLine
 _Named = TypeVar("_Named", syntax.Parameter, syntax.Define, syntax.ScorerLine, syntax.Track)
 
 _DEFAULT_UPDATE = syntax.Cases(
@@ -44,6 +44,7 @@ class LinkedProgram(Outline):
 
     defines: Mapping[str, syntax.Define]
     rewrites: tuple[syntax.Rewrite, ...]
+    phrases: tuple[syntax.Phrase, ...]
     tracks: Mapping[str, LinkedTrack]
     properties: tuple[syntax.Property, ...]
 
@@ -52,7 +53,7 @@ class LinkedProgram(Outline):
         """All that runs on a turn."""
         rules = {rule.name: rule for track in self.tracks.values() for rule in track.rules}
         updates = (node for t in self.tracks.values() for node in (t.update, t.prune) if node)
-        return [*self.defines.values(), *self.rewrites, *rules.values(), *updates]
+        return [*self.defines.values(), *self.phrases, *self.rewrites, *rules.values(), *updates]
 
 
 class Linker:
@@ -142,7 +143,9 @@ class Linker:
             case syntax.Toggle(name, enabled):
                 self._settings.append(statement)
                 self._enabled[name] = enabled
-            case syntax.Rule() | syntax.Rewrite():
+            case syntax.MorePatterns():
+                self._add_patterns(statement)
+            case _ if isinstance(statement, _Switch):
                 self._add_switch(statement, None)
             case syntax.Track(name, items=items):
                 self._add(self._tracks, statement, f"to add to it, write: extend {name}")
@@ -174,6 +177,16 @@ class Linker:
         for item in items:
             if isinstance(item, syntax.Rule):
                 self._add_switch(item, track)
+
+    def _add_patterns(self, more: syntax.MorePatterns) -> None:
+        kinds = syntax.Phrase | syntax.WordingLine
+        if isinstance(old := self._switches.get(more.name), kinds):
+            self._switches[more.name] = attrs.evolve(old, patterns=old.patterns + more.patterns)
+        else:
+            known = (name for name, other in self._switches.items() if isinstance(other, kinds))
+            hint = "put the 'use' that brings it above this line"
+            what = "earlier wording or phrase"
+            self._findings.unknown("unknown-wording", what, more.name, known, more.name_place, hint)
 
     def _add_switch(self, switch: _Switch, home: str | None) -> None:
         name, kind = switch.name, _kind(switch)
@@ -215,7 +228,7 @@ class Linker:
                     "unknown-track", "track", extend.track, self._tracks, extend.name_place
                 )
         for name, rule in self._switches.items():
-            if isinstance(rule, syntax.Rewrite) or self._homes[name] or self._findings.skipped:
+            if not isinstance(rule, syntax.Rule) or self._homes[name] or self._findings.skipped:
                 continue
             if not _forgets_everything(rule):
                 message = "only a plain rule that forgets everything may stand outside a track"
@@ -232,6 +245,9 @@ class Linker:
             defines=self._defines,
             scorers=self._scorers,
             rewrites=tuple(s for s in self._switches.values() if isinstance(s, syntax.Rewrite)),
+            readers={n: s for n, s in self._switches.items() if isinstance(s, syntax.ReaderLine)},
+            wordings={n: s for n, s in self._switches.items() if isinstance(s, syntax.WordingLine)},
+            phrases=tuple(s for s in self._switches.values() if isinstance(s, syntax.Phrase)),
             tracks=tracks,
             disabled=frozenset(name for name, enabled in self._enabled.items() if not enabled),
             ontology=self.ontology,
@@ -308,7 +324,9 @@ def _forgets_everything(rule: syntax.Rule) -> bool:
 
 
 def _kind(switch: _Switch) -> str:
-    return "rule" if isinstance(switch, syntax.Rule) else "rewrite"
+    if isinstance(switch, syntax.WordingLine):
+        return "synonyms" if switch.synonyms else "wording"
+    return type(switch).__name__.removesuffix("Line").lower()
 
 
 def _identity(source: Source) -> object:

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 import attrs
 
 from rulekit.diagnostics import NOWHERE, Place
+from rulekit.language.word_patterns import Pattern
 
 Speaker = Literal["user", "system"]
 RivalPolicy = Literal["split evenly", "ignore"]
@@ -205,7 +206,7 @@ class Fits(Node):
 
 @attrs.frozen
 class InList(Node):
-    """`$slot in informable`."""
+    """`$slot in informable`, or in a wording."""
 
     item: Term
     list: str
@@ -324,6 +325,48 @@ class ScorerLine(Node):
     name: str
     kind: str
     options: tuple[Option, ...] = ()
+
+
+# Reading words
+
+READER_WORDINGS = ("small-words", "endings", "sounds")
+"""The options of a phrase reader that name a wording."""
+READER_SCORES = {"inflected": "0.9", "misspelt": "0.7", "unlisted": "0"}
+"""Those that are a number or a parameter, with their defaults."""
+
+
+@attrs.frozen
+class ReaderLine(Node):
+    """`reader NAME = KIND(option = value, …)`."""
+
+    name: str
+    kind: str
+    options: tuple[Option, ...] = ()
+    optional: bool = False
+    replaces: bool = False
+
+    def option(self, name: str) -> str | None:
+        """The value of an option, if it is given."""
+        return next((option.value.text for option in self.options if option.name == name), None)
+
+
+@attrs.frozen
+class WordPattern(Node):
+    """A quoted pattern, such as `"{refusal} $value"`, as written and as parsed."""
+
+    text: str
+    pattern: Pattern = attrs.field(eq=False, repr=False)
+
+
+@attrs.frozen
+class WordingLine(Node):
+    """`wording NAME: "…", "…"`, or the same with `synonyms`."""
+
+    name: str
+    patterns: tuple[WordPattern, ...]
+    synonyms: bool = False
+    optional: bool = False
+    replaces: bool = False
 
 
 # Turns and tests. Only a property has variables in them.

@@ -21,6 +21,8 @@ _OPENERS = frozenset(
     ("use", "ontology", "rescale", "parameter", "set", "enable", "disable", "scorer", "fact")
 ) | {"define", "rewrite", "rule", "optional", "afterwards", "track", "extend", "on", "update"}
 _OPENERS |= {"prune", "test", "property", "pretend", "expect", "end", "act"}
+_OPENERS |= {"reader", "wording", "synonyms", "phrase"}
+_REPLACED = ("rule", "rewrite", "optional", "reader", "wording", "synonyms", "phrase")
 _TURN_LINES = ("system", "context", "facts", "words", "user")
 _OPERATORS = frozenset(("=", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "^"))
 _STAND_INS = {
@@ -177,7 +179,9 @@ class _Run:
         return tree
 
     def _open(self, word: str, at: int) -> None:
-        self._opener, self._opened_at = word, at
+        # Unlike a track's, the `extend` of a wording has no `end` that must find its match.
+        of_wording = word == "extend" and self._tokens[at + 2 : at + 3] == [":"]
+        self._opener, self._opened_at = "wording" if of_wording else word, at
         self._height = len(self._state.value_stack) - 1
 
     def _opens(self, at: int) -> bool:
@@ -187,8 +191,10 @@ class _Run:
             return False
         if token in _TURN_LINES:
             return str(following) == ":"
+        if (token, following) == ("on", "several"):
+            return False
         if token in ("keep", "replace"):
-            return following == "scores" or following in ("rule", "rewrite", "optional")
+            return following == "scores" or following in _REPLACED
         return token in _OPENERS and following not in ("(", "=", ",", ")")
 
     def _repair(self, at: int, text: str) -> bool:

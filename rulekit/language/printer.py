@@ -19,7 +19,15 @@ def show(node: s.Node) -> str:
     """The node as source text, with no comments. A block takes several lines."""
     if isinstance(node, Lowered) and node.written:
         node = node.written
-    for printer in (_term, _expression, _condition, _rule_part, _track_part, _test_part):
+    for printer in (
+        _term,
+        _expression,
+        _condition,
+        _rule_part,
+        _reading_part,
+        _track_part,
+        _test_part,
+    ):
         if (text := printer(node)) is not None:
             return text
     return _statement(node)
@@ -179,7 +187,7 @@ def _whens(clauses: tuple[s.Clause, ...]) -> list[str]:
     return [_list(clauses, "\nor ")] if clauses else []
 
 
-def _modifiers(switch: s.Rule | s.Rewrite) -> str:
+def _modifiers(switch: s.Rule | s.Rewrite | s.Phrase | s.WordingLine | s.ReaderLine) -> str:
     return "replace " * switch.replaces + "optional " * switch.optional
 
 
@@ -207,6 +215,26 @@ def _rule_part(node: s.Node) -> str | None:
             return _block(f"{_modifiers(node)}rewrite {name}:", lines)
         case s.Define(name, parameters, clauses):
             return _block(f"define {name}({_list(parameters)}):", _whens(clauses))
+    return None
+
+
+def _reading_part(node: s.Node) -> str | None:
+    match node:
+        case s.ReaderLine(name, kind, options):
+            return f"{_modifiers(node)}reader {name} = {kind}({_list(options)})"
+        case s.WordPattern(text):
+            return _quote(text)
+        case s.WordingLine(name, patterns, synonyms):
+            kind = "synonyms" if synonyms else "wording"
+            return f"{_modifiers(node)}{kind} {name}: {_list(patterns)}"
+        case s.MorePatterns(name, patterns):
+            return f"extend {name}: {_list(patterns)}"
+        case s.Meaning(acts, chance):
+            return f"means {_list(acts) or 'nothing'}{_after('with chance', chance)}"
+        case s.Phrase(name, patterns, clauses, meaning, gathered):
+            lines = [f"for {_list(patterns)}", *_whens(clauses), f"then {show(meaning)}"]
+            lines += [f"on several slots: {_list(gathered)}"] if gathered else []
+            return _block(f"{_modifiers(node)}phrase {name}:", lines)
     return None
 
 

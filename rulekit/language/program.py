@@ -10,6 +10,13 @@ from rulekit.diagnostics import Place
 from rulekit.language import resolved
 from rulekit.model.belief import Kind
 
+Switch = resolved.Phrase | resolved.Rewrite | resolved.Rule
+
+
+def kind_of(switch: Switch) -> str:
+    """`phrase`, `rewrite` or `rule`."""
+    return type(switch).__name__.lower()
+
 
 @attrs.frozen(kw_only=True)
 class Source:
@@ -61,8 +68,11 @@ class Outline:
     facts: tuple[resolved.Fact, ...]
     acts: tuple[resolved.ActLine, ...]
     scorers: Mapping[str, resolved.ScorerLine]
+    readers: Mapping[str, resolved.ReaderLine]
+    wordings: Mapping[str, resolved.WordingLine]
+    """Lists of synonyms too. Each has the patterns that `extend` added."""
     disabled: frozenset[str]
-    """The rules and rewrites that are off unless the user enables them."""
+    """The rules, rewrites, phrases and the like that are off unless the user enables them."""
     ontology: resolved.OntologyLine | None
     tests: tuple[resolved.Test, ...]
     """The main file's alone."""
@@ -97,6 +107,8 @@ class Program(Outline):
     defines: Mapping[str, resolved.Define]
     rewrites: tuple[resolved.Rewrite, ...]
     """In file order. A replacement stands where the replaced one stood."""
+    phrases: tuple[resolved.Phrase, ...]
+    """In file order, likewise."""
     tracks: Mapping[str, Track]
     """In file order."""
     run_order: tuple[str, ...]
@@ -105,14 +117,26 @@ class Program(Outline):
     """The main file's alone."""
 
     @cached_property
-    def switches(self) -> dict[str, resolved.Rule | resolved.Rewrite]:
-        """All that can be enabled or disabled, by name."""
-        switches: list[resolved.Rule | resolved.Rewrite] = [*self.rewrites]
+    def switches(self) -> dict[str, Switch]:
+        """The phrases, rewrites and rules, by name."""
+        switches: list[Switch] = [*self.phrases, *self.rewrites]
         switches += (rule for track in self.tracks.values() for rule in track.rules)
         return {switch.name: switch for switch in switches}
 
     @property
-    def matchers(self) -> list[resolved.Define | resolved.Rewrite | resolved.Rule]:
+    def switch_names(self) -> list[str]:
+        """All that can be enabled or disabled."""
+        return [*self.readers, *self.wordings, *self.switches]
+
+    @property
+    def reader_parameters(self) -> set[str]:
+        """The parameters that the options of readers name."""
+        lines = self.readers.values()
+        named = {line.option(name) for line in lines for name in resolved.READER_SCORES}
+        return {name for name in self.parameters if name in named}
+
+    @property
+    def matchers(self) -> list[resolved.Define | Switch]:
         """All that has a `when`."""
         return [*self.defines.values(), *self.switches.values()]
 
@@ -127,7 +151,7 @@ class Program(Outline):
         """The tests and the properties."""
         return [*self.tests, *self.properties]
 
-    def enabled(self, disabled: Iterable[str]) -> list[resolved.Rule | resolved.Rewrite]:
-        """The rules and rewrites that are not among these."""
+    def enabled(self, disabled: Iterable[str]) -> list[Switch]:
+        """The phrases, rewrites and rules that are not among these."""
         off = set(disabled)
         return [switch for name, switch in self.switches.items() if name not in off]

@@ -42,6 +42,7 @@ from rulekit.language.nodes import (
     Toggle,
     TurnScript,
     Variable,
+    WordPattern,
     inside,
 )
 
@@ -276,6 +277,27 @@ class Rewrite(Lowered):
     def writes(self) -> tuple[ActPattern, ...]:
         """The acts that it may put in."""
         return (*self.then.acts, *(self.otherwise.acts if self.otherwise else ()))
+
+
+@attrs.frozen
+class Phrase(Lowered):
+    """`phrase NAME: for … when … then means …`. It may have no `when`."""
+
+    name: str
+    patterns: tuple[WordPattern, ...]
+    clauses: tuple[Clause, ...]
+    acts: tuple[ActPattern, ...]
+    chance: Expression | None
+    gathered: tuple[ActPattern, ...]
+    """The acts after `on several slots`."""
+    bound: Names
+    """The variables that every match of its patterns binds."""
+    reads: Reads
+
+    @property
+    def writes(self) -> tuple[ActPattern, ...]:
+        """The acts that it may give."""
+        return (*self.acts, *self.gathered)
 
 
 @attrs.frozen

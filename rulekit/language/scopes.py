@@ -14,7 +14,10 @@ from typing import Any, Literal
 import attrs
 
 from rulekit.language import syntax
+from rulekit.language.nodes import READER_SCORES, READER_WORDINGS
 from rulekit.language.program import Source
+from rulekit.language.word_patterns import with_wordings_renamed
+from rulekit.model.ontology import LISTS
 
 HIDDEN = "library/"
 """No rule file can write a name that begins so."""
@@ -25,6 +28,9 @@ _Name = tuple[Space, str]
 _DECLARES: dict[type, Space] = {
     syntax.Rule: "rule",
     syntax.Rewrite: "rule",
+    syntax.ReaderLine: "rule",
+    syntax.WordingLine: "rule",
+    syntax.Phrase: "rule",
     syntax.Parameter: "number",
     syntax.ScorerLine: "number",
     syntax.Define: "relation",
@@ -34,6 +40,7 @@ _DECLARES: dict[type, Space] = {
 _REFERS: dict[type, tuple[Space, str]] = {
     **{kind: (space, "name") for kind, space in _DECLARES.items()},
     syntax.Toggle: ("rule", "name"),
+    syntax.MorePatterns: ("rule", "name"),
     syntax.EvidenceOf: ("rule", "rule"),
     syntax.Set: ("number", "name"),
     syntax.Where: ("number", "name"),
@@ -98,12 +105,27 @@ def _declarations(statements: Iterable[syntax.Statement]) -> dict[_Name, list[sy
     return found
 
 
+def _renamed_option(option: syntax.Option, hidden: set[_Name]) -> syntax.Option:
+    """An option of a reader, which may name a wording or a parameter."""
+    spaces = dict.fromkeys(READER_WORDINGS, "rule") | dict.fromkeys(READER_SCORES, "number")
+    if (spaces.get(option.name), option.value.text) not in hidden:
+        return option
+    return attrs.evolve(option, value=attrs.evolve(option.value, text=HIDDEN + option.value.text))
+
+
 def _renamed(node: Any, hidden: set[_Name]) -> Any:
     if isinstance(node, tuple):
         return tuple(_renamed(item, hidden) for item in node)
     if not isinstance(node, syntax.Node):
         return node
     fields = {field: _renamed(value, hidden) for field, value in node.parts().items()}
+    wordings = {name: HIDDEN + name for space, name in hidden if space == "rule"}
+    if isinstance(node, syntax.WordPattern):
+        fields["pattern"] = with_wordings_renamed(node.pattern, wordings)
+    elif isinstance(node, syntax.InList) and node.list not in LISTS:
+        fields["list"] = wordings.get(node.list, node.list)
+    elif isinstance(node, syntax.ReaderLine):
+        fields["options"] = tuple(_renamed_option(option, hidden) for option in node.options)
     space, field = _REFERS.get(type(node), (None, ""))
     if space:
         name = fields[field]

@@ -23,6 +23,7 @@ from rulekit.language.nodes import (
     OntologyLine,
     Parameter,
     PlainCondition,
+    ReaderLine,
     RewriteAction,
     RivalPolicy,
     ScorerLine,
@@ -36,6 +37,8 @@ from rulekit.language.nodes import (
     Unknown,
     Use,
     Variable,
+    WordingLine,
+    WordPattern,
 )
 from rulekit.model.belief import Kind
 
@@ -189,6 +192,39 @@ class Define(Node):
     clauses: tuple[Clause, ...]
 
 
+# Reading words
+
+
+@attrs.frozen
+class Meaning(Node):
+    """`means ACT, ACT with chance p`. `means nothing` has no acts."""
+
+    acts: tuple[ActPattern, ...]
+    chance: Expression | None = None
+
+
+@attrs.frozen
+class Phrase(Node):
+    """`phrase NAME: for … when … then means … on several slots: …`. It may have no `when`."""
+
+    name: str
+    patterns: tuple[WordPattern, ...]
+    clauses: tuple[Clause, ...]
+    meaning: Meaning
+    gathered: tuple[ActPattern, ...] = ()
+    """The acts after `on several slots`."""
+    optional: bool = False
+    replaces: bool = False
+
+
+@attrs.frozen
+class MorePatterns(Node):
+    """`extend NAME: "…", "…"`."""
+
+    name: str
+    patterns: tuple[WordPattern, ...]
+
+
 # Tracks
 
 
@@ -308,6 +344,10 @@ Statement = (
     | Define
     | Rewrite
     | Rule
+    | ReaderLine
+    | WordingLine
+    | Phrase
+    | MorePatterns
     | Track
     | Extend
     | Test

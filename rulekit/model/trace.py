@@ -6,7 +6,7 @@ from typing import Literal
 import attrs
 
 from rulekit.model.act import Act
-from rulekit.model.turn import Suggestion
+from rulekit.model.turn import Hypothesis, Suggestion
 
 Effect = Literal[
     "support", "oppose", "forget", "note", "rule out", "rule out within the hypothesis"
@@ -37,6 +37,30 @@ class SystemHeard:
 
     acts: frozenset[Act]
     rewrites: tuple[Rewritten, ...]
+
+
+@attrs.frozen
+class Stretch:
+    """Some words that one phrase explains: `text[start:end]` of their `WordsRead`."""
+
+    phrase: str
+    start: int
+    end: int
+    meanings: tuple[Hypothesis, ...]
+    """The likeliest first. They sum to 1, and one may have no acts."""
+
+
+@attrs.frozen
+class WordsRead:
+    """A reader gave acts to the typed text, or to one of a recogniser's guesses."""
+
+    reader: str
+    text: str
+    score: float
+    """That of the guess."""
+    stretches: tuple[Stretch, ...]
+    unexplained: tuple[tuple[int, int], ...]
+    """The start and end in `text` of the words that no phrase explains, small words aside."""
 
 
 @attrs.frozen
@@ -160,6 +184,7 @@ class Pruned:
 
 Event = (
     SystemHeard
+    | WordsRead
     | UserHeard
     | Suggested
     | Fired

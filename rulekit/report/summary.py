@@ -8,6 +8,7 @@ from rulekit.evaluation.scores import Scores
 from rulekit.explain.parts import Citation
 from rulekit.language import resolved
 from rulekit.language.printer import show
+from rulekit.language.program import kind_of
 from rulekit.report.job import DialogReport
 from rulekit.report.mistakes import KINDS
 from rulekit.tracker.tracker import Tracker
@@ -110,7 +111,7 @@ class Summary:
             measured = bool(self.scores.tracks) and name not in self._needed
             yield {
                 "name": name,
-                "scope": ", ".join(tracks) if isinstance(node, resolved.Rule) else "rewrite",
+                "scope": ", ".join(tracks) if isinstance(node, resolved.Rule) else kind_of(node),
                 "place": Citation.of(name, node.place).place,
                 "text": show(node),
                 "off": name in self._tracker.disabled,

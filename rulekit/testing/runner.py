@@ -45,7 +45,7 @@ class Result:
     place: Place
     failures: tuple[Failure, ...]
     fired: Counter[str]
-    """For each rule and rewrite, the turns in which it did something."""
+    """For each rule, rewrite and phrase, the turns in which it did something."""
 
 
 def steps_of(
@@ -126,7 +126,7 @@ def run_test(tracker: Tracker, test: resolved.Test) -> Result:
 
 
 def never_fired(program: Program, results: Iterable[Result]) -> list[str]:
-    """The main file's rules and rewrites that no test fired. Files it uses have their own tests."""
+    """The main file's rules, rewrites and phrases that no test fired."""
     fired = {name for result in results for name in result.fired}
     own = (name for name, s in program.switches.items() if program.in_main_file(s))
     return [name for name in own if name not in fired]
@@ -151,6 +151,8 @@ def _active(events: Iterable[trace.Event]) -> set[str]:
         match event:
             case trace.Fired():
                 names.add(event.rule)
+            case trace.WordsRead():
+                names.update(stretch.phrase for stretch in event.stretches)
             case trace.SystemHeard():
                 names.update(done.rewrite for done in event.rewrites)
             case trace.UserHeard():

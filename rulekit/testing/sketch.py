@@ -7,8 +7,10 @@ import attrs
 
 from rulekit.engine.planning import terms_of
 from rulekit.language import resolved
+from rulekit.language.program import Switch
 from rulekit.model.act import Act
 from rulekit.model.ontology import Slot
+from rulekit.testing.made_up_words import WordMaker
 from rulekit.testing.pool import UNLISTED, Pool
 from rulekit.tracker.tracker import Tracker
 
@@ -36,9 +38,9 @@ class Sketch:
 
 @attrs.frozen
 class Aim:
-    """A rule in one of its tracks, or a rewrite."""
+    """A rule in one of its tracks, a rewrite or a phrase."""
 
-    switch: resolved.Rule | resolved.Rewrite
+    switch: Switch
     track: str | None = None
 
 
@@ -51,6 +53,11 @@ class Sketcher:
         aims = [Aim(rule, name) for name, track in program.tracks.items() for rule in track.rules]
         aims += map(Aim, program.rewrites)
         self.aims = [aim for aim in aims if aim.switch.name not in tracker.disabled]
+        has_reader = bool(program.readers.keys() - tracker.disabled)
+        enabled = (phrase for phrase in program.phrases if phrase.name not in tracker.disabled)
+        self.phrase_aims = list(map(Aim, enabled)) if has_reader else []
+        """Apart from the others, since the words of a turn that has acts are not read."""
+        self.word_maker = WordMaker(program, ontology)
         self.slots = {n: s for layout in self.layouts.values() for n, s in layout.slots.items()}
         self.slots.update(ontology.slots)
 
@@ -104,6 +111,9 @@ class _Attempt:
         if isinstance(switch, resolved.Rule) and aim.track and switch.conclusion.slot:
             then = switch.conclusion
             self._pair(then.slot, then.value, known, self.sketcher.layouts[aim.track].slots)
+        if isinstance(switch, resolved.Phrase):
+            pattern = self.pool.pick(switch.patterns).pattern
+            self.sketch.phrases.append(self.sketcher.word_maker.words(pattern, self.pool, known))
         for condition in wanted:
             self._meet(condition, known, aim.track)
 

@@ -69,6 +69,10 @@ def make_dialog(sketcher: Sketcher, pool: Pool, length: int = MAX_TURNS) -> list
 
 def make_turns(sketcher: Sketcher, pool: Pool, aim: Aim | None = None) -> list[Turn]:
     """A turn whose hypotheses each aim at a rule or two, after the turns that those rules need."""
+    phrases = sketcher.phrase_aims
+    if aim in phrases if aim else phrases and pool.one_in(3):
+        aims = [aim or pool.pick(phrases), *(pool.pick(phrases) for _ in range(pool.pick((0, 1))))]
+        return _played(sketcher, pool, [[sketcher.sketch(pool, one) for one in aims]])
     hypotheses = [[sketcher.sketch(pool, aim)]]
     while len(hypotheses) < 4 and pool.one_in(2):
         if pool.one_in(2) or len(hypotheses[-1]) > 2:

@@ -67,7 +67,10 @@ def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) 
         if not done():
             search.run(make, done, max(examples, EXAMPLES))
 
-    for aim in sketcher.aims:
+    # Most of a bundled language is for slots that this ontology lacks.
+    source_of = tracker.program.source_of
+    own_phrases = (a for a in sketcher.phrase_aims if not source_of(a.switch.place).bundled)
+    for aim in (*sketcher.aims, *own_phrases):
         aim_at(aim)
     return search.verdict
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rulekit.diagnostics import Diagnostic, RulekitError
 from rulekit.language.checks import acts, reachability, relations, spelling, unused, vocabulary
+from rulekit.language.checks.phrases import slot_phrases
 from rulekit.language.findings import Findings
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology
@@ -33,6 +34,15 @@ def review(
     vocabulary.check(program, ontology, findings)
     if ontology:
         spelling.check(program, ontology, findings)
+    try:
+        if ontology:
+            slot_phrases(ontology)
+        for line in program.readers.values():
+            from rulekit.reading.phrase_reader import typed_finder  # Most files have no reader.
+
+            typed_finder(line, program)
+    except RulekitError as problem:
+        findings.include(problem)
     if sound:
         reachability.check(program, findings)
         if not any(found.code == "unknown-define" for found in findings.diagnostics()):

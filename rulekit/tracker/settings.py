@@ -50,7 +50,7 @@ class Settings:
 
     def disabled_in(self, program: Program) -> frozenset[str]:
         """The rules and rewrites that are off."""
-        known = program.switches
+        known = program.switch_names
         for name in (*self.disable, *self.enable):
             if name not in known:
                 message = f"tracker '{program.name}' has no rule or rewrite '{name}'"

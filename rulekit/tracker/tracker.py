@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -15,6 +15,7 @@ from rulekit.language.layout import needs_ontology
 from rulekit.language.program import Program, Source
 from rulekit.model.frozen import EMPTY, FrozenMap
 from rulekit.model.ontology import Ontology
+from rulekit.model.reader import Reader
 from rulekit.model.scorer import Scorer
 from rulekit.model.state import State
 from rulekit.model.trace import Observer
@@ -23,6 +24,9 @@ from rulekit.tracker.scorers import Scorers
 from rulekit.tracker.settings import Location, Settings
 from rulekit.tracker.sources import load_with_ontology
 from rulekit.tracker.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from rulekit.reading.phrase_reader import PhraseReaders
 
 _AS_WRITTEN = Settings()
 
@@ -47,14 +51,30 @@ class Tracker:
         self.program, self.ontology = program, ontology
         self.compiled = compile_program(program, ontology)
         self.layouts = FrozenMap((name, t.layout) for name, t in self.compiled.tracks.items())
+        self._readers: PhraseReaders | None = None
         self._bind(settings)
 
     def _bind(self, settings: Settings) -> None:
         self.settings = settings
         self.disabled = settings.disabled_in(self.program)
         self.parameters = FrozenMap(settings.parameters_in(self.program))
-        self.engine = Engine(self.compiled, self.disabled, self.parameters, settings.max_goals)
+        self._reader = self._bound_reader()
+        self.engine = Engine(
+            self.compiled, self.disabled, self.parameters, settings.max_goals, self._reader
+        )
         self.scorers = Scorers(self.program, self.ontology, settings, self.engine.scorer_slots)
+
+    def _bound_reader(self) -> Reader | None:
+        lines = [line for name, line in self.program.readers.items() if name not in self.disabled]
+        if not lines:
+            return None
+        if len(lines) > 1:
+            message = f"the readers '{lines[0].name}' and '{lines[1].name}' are both enabled"
+            raise error("bad-reader", message, lines[1].place, "disable one")
+        from rulekit.reading import phrase_reader  # A tracker of acts never loads it.
+
+        self._readers = self._readers or phrase_reader.PhraseReaders(self.compiled)
+        return self._readers.reader(lines[0], self.disabled, self.parameters)
 
     def __repr__(self) -> str:
         return f"<Tracker {self.program.name}: {', '.join(self.layouts)}>"
@@ -66,7 +86,7 @@ class Tracker:
     @property
     def reads_words(self) -> bool:
         """Whether the user's words can make a difference."""
-        return bool(self.engine.scorers or self.engine.reads.phrases)
+        return bool(self._reader or self.engine.scorers or self.engine.reads.phrases)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

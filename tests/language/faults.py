@@ -369,7 +369,50 @@ MEANING = [
     ("bad-turn", script("‸expect goal unchanged"), "put a turn"),
 ]
 
+READER = "reader plain = phrases()\n"
+
+
+def phrase(patterns='"$value"', then="inform($slot = $value)", when=""):
+    return f"{READER}{rule()}phrase said:\n  for {patterns}\n{when}  then means {then}\n"
+
+
+READING = [
+    ("bad-pattern", phrase('‸"(a|b $value"'), "'(' is never closed"),
+    ("bad-pattern", phrase('‸"a] $value"'), "']' closes nothing"),
+    ("bad-pattern", phrase('‸"(a|) $value"'), "put what may be left out in [ ]"),
+    ("bad-pattern", phrase('‸"a * $value"'), "'...' matches any few words"),
+    ("bad-pattern", phrase('‸"$valeu"'), "did you mean '$value'?"),
+    ("bad-pattern", phrase('‸"$value:claer"'), "did you mean 'clear'?"),
+    ("bad-pattern", phrase('‸"$slot:date $value"'), "only $value takes a form"),
+    ("bad-pattern", phrase(f'‸"{"(" * 11}$value{")" * 11}"'), "nest more than 10 deep"),
+    ("bad-pattern", phrase(f'‸"$value{" a" * 500}"'), "the limit is 1,000"),
+    ("bad-pattern", phrase() + 'synonyms s: ‸"a $value"', "serves as a list of texts"),
+    ("bad-pattern", phrase() + f'synonyms s: ‸"{"(a|b) " * 10}"', "over 1,000 texts"),
+    ("unknown-wording", phrase('‸"{refusl} $value"') + 'wording refusal: "no"', "mean 'refusal'?"),
+    ("unknown-wording", phrase() + 'extend ‸refusal: "no"', "no earlier wording or phrase"),
+    ("unknown-wording", rule() + "reader r = phrases(endings = ‸ends)", "no wording 'ends'"),
+    ("circular", phrase('"{a} $value"') + 'wording ‸a: "x [{a}]"', "a → a"),
+    ("name-clash", phrase() + 'wording ‸domains: "x"', "a list of the ontology"),
+    ("bad-replacement", phrase() + 'replace wording ‸said: "x"', "is a phrase"),
+    ("bad-reader", rule() + "‸reader r = oracle()", "no kind of reader 'oracle'"),
+    ("bad-reader", rule() + "reader r = phrases(‸langauge = en)", "did you mean 'language'?"),
+    ("bad-reader", phrase() + "‸reader r = phrases()", "disable plain"),
+    ("out-of-bounds", rule() + "reader r = phrases(misspelt = ‸2)", "from 0 to 1"),
+    ("out-of-bounds", phrase(then="affirm() with chance ‸2"), "from 0 to 1"),
+    ("phrase-reads", phrase(when="  when ‸goal had $slot = _\n"), "reads no track"),
+    ("unbound-variable", phrase('"$value", ‸"the usual"', "deny(food = $value)"), "without it"),
+    (
+        "unbound-variable",
+        phrase('"{dish}"', "deny(food = $value)") + 'wording dish: "$value"\nextend dish: ‸"soup"',
+        "can match without it",
+    ),
+    ("unbound-variable", phrase('"hi"', "greet(food = ‸$value)"), "put it in every pattern"),
+    ("syntax", phrase(then="nothing with chance 0.5").replace("means", "‸means"), "no chance"),
+]
+
 WARNINGS = [
+    ("unused-name", phrase() + 'wording ‸idle: "x"', "nothing reads wording 'idle'"),
+    ("no-effect", phrase().removeprefix(READER).replace("said", "‸said"), "has no reader"),
     ("never-fires", also(f"not {INFORM}").replace("when", "‸when"), "contradicts"),
     ("never-fires", also("not user says something").replace("when", "‸when"), "contradicts"),
     ("never-fires", also("$slot = food and $slot = area").replace("when", "‸when"), "contradicts"),
@@ -393,4 +436,4 @@ WARNINGS = [
     ("act-not-in-data", also("user says ‸offer()"), "only the system"),
 ]
 
-ERRORS = SYNTAX + LINKING + NAMES + MEANING
+ERRORS = SYNTAX + LINKING + NAMES + MEANING + READING

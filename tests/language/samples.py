@@ -26,6 +26,21 @@ scorer words = fuzzy(threshold = 0.8, model = "a b")
 fact kind(food, "a dish")
 fact near(_, _)
 
+optional reader plain = phrases(language = en, misspelt = 0.5)
+wording refusal: "not", "anything but"
+synonyms cheap-words: "cheap|inexpensive"
+extend refusal: "never"
+
+phrase refused:
+  for "{refusal} [the] $value", "$value is out"
+  when not system says hello()
+  then means deny($slot = $value) with chance 0.9
+  on several slots: deny($slot = $value)
+
+phrase greeting:
+  for "hello"
+  then means nothing
+
 define lone($slot):
   when exactly one (user says inform($slot = $value) and $value != dontcare) for each $slot
   or when not (system says something and context has topic = food) and kind($slot, _)

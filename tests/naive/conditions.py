@@ -11,6 +11,8 @@ from collections import defaultdict
 import attrs
 
 from rulekit.language import syntax
+from rulekit.language.word_patterns import plain_texts
+from rulekit.model.names import slots_named_like
 from tests.naive import expressions
 
 
@@ -137,9 +139,7 @@ def _ways(condition, scene, env, scope):
                 bind(value, v, bind(key, k, env, scope), scope) for k, v in scene.context.items()
             ]
         case syntax.InList(item, name):
-            return [
-                bind(item, x, env, scope, model.slot_name) for x in model.ontology.named_list(name)
-            ]
+            return [bind(item, x, env, scope, model.slot_name) for x in _listed(name, model)]
         case syntax.Holds(name, terms):
             return _rows(name, terms, model, env, scope)
         case syntax.Believes() | syntax.Suggests():
@@ -167,6 +167,13 @@ def _passes(test, scene, env, scope):
         case syntax.Not(conditions):
             return next(solve(conditions, scene, env, scope), None) is None
     return expressions.holds(test, meaning_in(scene, env, scope))
+
+
+def _listed(name, model):
+    if name not in model.program.wordings:
+        return model.ontology.named_list(name)
+    texts = [t for p in model.program.wordings[name].patterns for t in plain_texts(p.pattern)]
+    return slots_named_like(model.ontology, texts)
 
 
 def _rows(name, terms, model, env, scope):

@@ -35,3 +35,9 @@ def test_the_additions_pass_their_tests(cli):
     result = cli("test", FOLDER / "additions.rules", "--json")
     (report,) = json.loads(result.stdout)["files"]
     assert (result.status, len(report["tests"])) == (0, 1), result
+
+
+def test_the_phrases_pass_their_tests_and_are_all_chosen(cli):
+    result = cli("test", FOLDER / "reading.rules", "--json")
+    (report,) = json.loads(result.stdout)["files"]
+    assert (result.status, len(report["tests"]), report["never_fired"]) == (0, 1, []), result

@@ -15,6 +15,13 @@ FILES = sorted(
 
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: p.relative_to(ROOT).as_posix())
 
+# A language has no track to test. tests/reading tries each of its phrases.
+each_tracker = pytest.mark.parametrize(
+    "path",
+    [path for path in FILES if "languages" not in path.parts],
+    ids=lambda p: p.relative_to(ROOT).as_posix(),
+)
+
 
 @each_file
 def test_check_and_fmt_find_nothing(cli, path):
@@ -23,13 +30,13 @@ def test_check_and_fmt_find_nothing(cli, path):
     assert cli("fmt", "--check", path).status == 0, f"run: rulekit fmt {path}"
 
 
-@each_file
+@each_tracker
 def test_its_tests_pass(cli, path):
     result = cli("test", path)
     assert result.status == 0, result.stdout + result.stderr
 
 
-@each_file
+@each_tracker
 def test_a_short_verify_passes(cli, path):
     result = cli("verify", path, "--examples", 8, "--json")
     assert result.stdout, result.stderr

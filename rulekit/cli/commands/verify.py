@@ -45,8 +45,10 @@ def command(
             print(_spell(verdict), flush=True)
 
     total = sum((verdict.fired for verdict in verdicts), Counter[str]())
-    switches = tracker.program.switches
-    fired = {name: total[name] for name in switches if total[name] or name not in tracker.disabled}
+    program = tracker.program
+    bundled = (phrase.name for phrase in program.phrases if program.source_of(phrase.place).bundled)
+    untried = tracker.disabled.union(bundled)
+    fired = {name: total[name] for name in program.switches if total[name] or name not in untried}
     failed = sum(bool(verdict.failures) for verdict in verdicts)
     if as_json:
         checks = [

@@ -8,6 +8,7 @@ from rulekit.language.checks import (
     constants,
     declarations,
     nesting,
+    phrases,
     relations,
     rewrites,
     scripts,
@@ -28,7 +29,7 @@ def checked(linked: LinkedProgram, given: Collection[str] | None, findings: Find
 
     `given` is as for `resolve`. No stage needs another to have passed.
     """
-    linked = nesting.check(linked, findings)
+    linked = phrases.check(nesting.check(linked, findings), findings)
     for before in declarations, terms:
         before.check(linked, findings)
     program = resolve(linked, given, findings)

@@ -31,6 +31,9 @@ def check(
             act.name for act in rewrite.writes if act.name != rewrite.act.name
         )
 
+    for phrase in program.phrases:
+        written["user"].update(act.name for act in phrase.writes)
+
     heard = {speaker: set(map(name_of, names)) for speaker, names in written.items()}
     warned = set()
     for speaker, act in awaited:

@@ -25,6 +25,7 @@ def check(program: Program, findings: Findings) -> None:
         n for n in inside(program.behaviour) if isinstance(n, resolved.Conclusion | resolved.Case)
     )
     limited = [("chance", node.chance) for node in chancy if node.chance]
+    limited += [("chance", phrase.chance) for phrase in program.phrases if phrase.chance]
     limited += [("threshold", track.prune) for track in program.tracks.values() if track.prune]
     for what, expression in limited:
         value = constant(expression, values)

@@ -43,8 +43,9 @@ def check(program: LinkedProgram, findings: Findings) -> None:
         _distinct(((where.name, where.name_place) for where in formula.wheres), findings)
     for define in program.defines.values():
         _distinct(((f"${name.name}", name.place) for name in define.parameters), findings)
-    for scorer in program.scorers.values():
-        _distinct(((option.name, option.name_place) for option in scorer.options), findings)
+    lines: list[syntax.ScorerLine | syntax.ReaderLine] = [*program.scorers.values()]
+    for line in (*lines, *program.readers.values()):
+        _distinct(((option.name, option.name_place) for option in line.options), findings)
     for track in program.tracks.values():
         _distinct(
             ((fold(i.text if isinstance(i, syntax.Text) else i.name), i.place) for i in track.over),

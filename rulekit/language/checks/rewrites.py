@@ -1,4 +1,4 @@
-"""A rewrite reads only what is known when it runs."""
+"""A rewrite or a phrase reads only what is known when it runs."""
 
 from rulekit.language import resolved
 from rulekit.language.findings import Findings
@@ -7,7 +7,14 @@ from rulekit.language.program import Program
 
 
 def check(program: Program, findings: Findings) -> None:
-    """Report the conditions and actions that a rewrite may not have."""
+    """Report the conditions and actions that a rewrite or a phrase may not have."""
+    for phrase in program.phrases:
+        for node in resolved.reach(filter(None, (*phrase.clauses, phrase.chance)), program.defines):
+            if _forbidden(node, "system"):
+                message = f"phrase '{phrase.name}' reads '{show(node)}'"
+                message += ", but a phrase reads no track, no scorer, and nothing of the user's"
+                hint = "let it mean an act, and read that in a rule"
+                findings.error("phrase-reads", message, node.place, hint)
     for rewrite in program.rewrites:
         for node in resolved.reach(rewrite.clauses, program.defines):
             if reason := _forbidden(node, rewrite.speaker):

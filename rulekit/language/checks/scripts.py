@@ -15,9 +15,11 @@ def check(program: Program, findings: Findings) -> None:
         draws = script.draws if isinstance(script, resolved.Property) else ()
         for node in inside([*script.settings, *draws, *script.steps]):
             check_names(node, program, program.tracks, findings)
-            if isinstance(node, resolved.Toggle) and node.name not in program.switches:
+            if isinstance(node, resolved.Toggle) and node.name not in program.switch_names:
                 what = "rule or rewrite"
-                findings.unknown("unknown-rule", what, node.name, program.switches, node.name_place)
+                findings.unknown(
+                    "unknown-rule", what, node.name, program.switch_names, node.name_place
+                )
         # Variables are another stage's concern, so each gets a value that suits any place.
         values = dict.fromkeys(variables(script), 0.0)
         played = isinstance(script, resolved.Property) and script.after_any_dialog

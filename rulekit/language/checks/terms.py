@@ -30,7 +30,11 @@ def check(program: LinkedProgram, findings: Findings) -> None:
                 _no_wildcard([slot, value], findings)
             case syntax.Case(value=term) | syntax.InList(item=term):
                 _no_wildcard([term], findings)
-            case syntax.RewriteAction(acts=acts):
+            case (
+                syntax.RewriteAction(acts=acts)
+                | syntax.Meaning(acts)
+                | syntax.Phrase(gathered=acts)
+            ):
                 _no_wildcard(acts, findings)
             case syntax.Fact(arguments=row) if set(row) != {syntax.Wildcard()}:
                 _no_wildcard(row, findings)

@@ -7,6 +7,7 @@ from rulekit.language.checks.variables import lacks_dollar
 from rulekit.language.findings import Findings
 from rulekit.language.program import Program
 from rulekit.language.resolved import every, variables
+from rulekit.language.word_patterns import wordings_used
 
 
 def check(program: Program, findings: Findings) -> None:
@@ -23,14 +24,20 @@ def check(program: Program, findings: Findings) -> None:
     if not program.tracks:
         return
 
+    for phrase in [] if program.readers else filter(program.in_main_file, program.phrases):
+        hint = 'use a language, as in: use "languages/english", or declare a reader'
+        message = f"phrase '{phrase.name}' changes nothing: the tracker has no reader"
+        findings.warning("no-effect", message, phrase.name_place, hint)
+
     reads = resolved.reads_of([*program.behaviour, *program.properties], program.defines)
     facts = {fact.name: fact for fact in reversed(program.facts)}
     unused: list[tuple[str, str, resolved.Node]] = []
     for what, declared, used in (
-        ("parameter", program.parameters, reads.parameters),
+        ("parameter", program.parameters, reads.parameters | program.reader_parameters),
         ("scorer", program.scorers, reads.scorers),
         ("define", program.defines, reads.relations),
         ("fact", facts, reads.relations),
+        ("wording", program.wordings, _used_wordings(program)),
     ):
         unused += [(what, name, node) for name, node in declared.items() if name not in used]
     for formula in every(resolved.Formula, (track.update for track in program.tracks.values())):
@@ -42,10 +49,21 @@ def check(program: Program, findings: Findings) -> None:
             findings.warning("unused-name", message, node.name_place, "use it, or remove it")
 
 
+def _used_wordings(program: Program) -> set[str | None]:
+    patterns = every(resolved.WordPattern, [*program.wordings.values(), *program.phrases])
+    return {
+        *(name for written in patterns for name in wordings_used(written.pattern)),
+        *(name for name, wording in program.wordings.items() if wording.synonyms),
+        *(node.list for node in every(resolved.InList, program.matchers)),
+        *(r.option(name) for r in program.readers.values() for name in resolved.READER_WORDINGS),
+    }
+
+
 def _check_variables(matcher: resolved.Node, findings: Findings) -> None:
     uses = every(resolved.Variable, [matcher])
     counts = Counter(variable.name for variable in uses)
     counted = variables(*every(resolved.ExactlyOne, [matcher]))
+    counted |= matcher.bound if isinstance(matcher, resolved.Phrase) else frozenset()
     for variable in uses:
         name = variable.name
         if counts[name] > 1 or name in counted:

@@ -32,6 +32,9 @@ def check(program: Program, findings: Findings) -> None:
             checker.check(rewrite, conditions, matched, [rewrite.then])
         hint = "'otherwise' has only the variables of 'for'"
         checker.require(rewrite, [rewrite.otherwise], matched, hint)
+    for phrase in program.phrases:
+        for conditions in [clause.conditions for clause in phrase.clauses] or [()]:
+            checker.check(phrase, conditions, phrase.bound, [*phrase.writes, phrase.chance])
     for track in program.tracks.values():
         checker.require(None, [track.prune], _NONE, "a threshold reads only parameters")
         if isinstance(track.update, resolved.Formula):
@@ -102,6 +105,8 @@ class _Checker:
         hint = "bind it in every 'when', as in: user says inform($slot = $value)"
         if isinstance(owner, resolved.Case):
             hint = "bind it in this case, with 'supported' or 'current is'"
+        elif isinstance(owner, resolved.Phrase):
+            hint = "put it in every pattern, or bind it in every 'when'"
         elif variables(*conditions) - plan.bound - blamed:
             hint = "'not' binds nothing, so bind it in a condition outside"
         self.require(owner, users, plan.bound | blamed, hint)

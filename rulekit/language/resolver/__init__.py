@@ -15,6 +15,7 @@ from rulekit.language.linker import LinkedProgram, LinkedTrack
 from rulekit.language.program import Outline, Program, Track, TrackOutline
 from rulekit.language.resolver.conditions import ConditionResolver
 from rulekit.language.resolver.expressions import ExpressionResolver, Site, made_of
+from rulekit.language.resolver.patterns import PatternVariables
 
 
 def resolve(linked: LinkedProgram, given: Collection[str] | None, findings: Findings) -> Program:
@@ -36,6 +37,7 @@ class _Resolver:
         self._linked, self._findings = linked, findings
         self._expressions = ExpressionResolver(linked, findings)
         self._conditions = ConditionResolver(linked, given, self._expressions, findings)
+        self._patterns = PatternVariables(linked.wordings, findings)
         self._defines: dict[str, resolved.Define] = {}
 
     def program(self) -> Program:
@@ -46,13 +48,16 @@ class _Resolver:
             **_fields(linked, Outline),
             defines=defines,
             rewrites=tuple(map(self._rewrite, linked.rewrites)),
+            phrases=tuple(map(self._phrase, linked.phrases)),
             tracks=tracks,
             run_order=self._run_order(tracks),
             properties=tuple(map(self._property, linked.properties)),
         )
 
     def _clauses(
-        self, owner: syntax.Define | syntax.Rule | syntax.Rewrite, *around: syntax.Node
+        self,
+        owner: syntax.Define | syntax.Rule | syntax.Rewrite | syntax.Phrase,
+        *around: syntax.Node,
     ) -> tuple[resolved.Clause, ...]:
         """The owner's `when`s. `around` are the other parts of it that share their variables."""
         site, outside = Site("a rule", owner), syntax.variables(*around)
@@ -95,6 +100,14 @@ class _Resolver:
         clauses = self._clauses(node, node.act, node.then)
         parts = node.name, node.speaker, node.act, clauses, node.then, node.otherwise
         return resolved.Rewrite(*parts, self._reads(*clauses), **made_of(node))
+
+    def _phrase(self, node: syntax.Phrase) -> resolved.Phrase:
+        bound = self._patterns.bound_by(node)
+        clauses = self._clauses(node, node.meaning, *node.gathered, *map(syntax.Variable, bound))
+        chance = self._number(node.meaning.chance, Site("a rule", node))
+        parts = node.name, node.patterns, clauses, node.meaning.acts, chance, node.gathered, bound
+        reads = self._reads(*clauses, *filter(None, [chance]))
+        return resolved.Phrase(*parts, reads, **made_of(node))
 
     def _track(self, track: LinkedTrack) -> Track:
         node = track.update

@@ -36,7 +36,9 @@ def check_names(
         case syntax.Suggests(name) | syntax.Pretend(name) if name not in linked.scorers:
             hint = f"declare it: scorer {name} = KIND()"
             findings.unknown("unknown-scorer", "scorer", name, linked.scorers, place, hint)
-        case syntax.InList(list=name) | syntax.AnyItem(list=name) if name not in LISTS:
+        case syntax.InList(list=name) if name not in LISTS and name not in linked.wordings:
+            findings.unknown("unknown-list", "list", name, [*LISTS, *linked.wordings], place)
+        case syntax.AnyItem(list=name) if name not in LISTS:
             findings.unknown("unknown-list", "list", name, LISTS, place)
         case syntax.Set(name) if name not in linked.parameters:
             findings.unknown("unknown-parameter", "parameter", name, linked.parameters, place)

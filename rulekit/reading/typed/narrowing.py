@@ -32,7 +32,7 @@ def narrow(mention: TypedMention, slot: Slot, now: datetime | None) -> TypedMent
         are nothing for this slot: another type, or an interval where one value is needed. A code
         may come back with fewer tokens.
     """
-    if mention.type != slot.value_type or (mention.counts and not _is_named(slot, mention.counts)):
+    if mention.type != slot.value_type or (mention.counts and not is_named(slot, mention.counts)):
         return None
     if mention.type in ("code", "phone"):
         return _narrow_characters(mention, slot)
@@ -54,7 +54,8 @@ def shares(weighted: Iterable[tuple[str, float]]) -> tuple[tuple[str, float], ..
     return tuple(sorted(((v, p / total) for v, p in best.items()), key=lambda vp: (-vp[1], vp[0])))
 
 
-def _is_named(slot: Slot, words: frozenset[str]) -> bool:
+def is_named(slot: Slot, words: frozenset[str]) -> bool:
+    """Whether one of these words is in a name of the slot."""
     names = unaccented(fold(" ".join((slot.name.rpartition(".")[2], *slot.called))))
     return any(word in names for word in words)
 

@@ -1,0 +1,232 @@
+"""Finds an ontology's names in the user's words, at a cost that hardly grows with their number."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Final, Generic, Literal, NamedTuple, TypeVar
+
+import attrs
+
+from rulekit import limits
+from rulekit.model.folding import unaccented
+from rulekit.reading.tokens import Token, tokens_of
+
+T = TypeVar("T")
+
+EXACT, INFLECTED, MISSPELT = range(3)
+"""How far some words are from a name. Splitting, joining and shortening count as inflecting."""
+
+Breaks = Literal["marks", "small words"] | None
+"""What may stand between the words of a name: "Washington, DC", "book a table"."""
+
+_SHORTEST_STEM: Final = 3
+_SHORTEST_MISSPELT: Final = 5
+_SHORTEST_MISSPELT_TWICE: Final = 9
+_MOST_CANDIDATES: Final = 3
+"""A word that is a slip away from more names than this says nothing about any."""
+_DOUBLED: Final = re.compile(r"(.)\1+")
+_QUOTES: Final = frozenset("\"'“”„«»‹›‚*_[]{}¿¡")
+
+
+def read_tokens(text: str) -> list[Token]:
+    """The tokens that phrases see: all but quotation marks and the like."""
+    return [token for token in tokens_of(text) if token.text not in _QUOTES]
+
+
+def name_words(text: str) -> list[str]:
+    """The words of a name in the form in which they are looked up, without its punctuation."""
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.lower().split()
+    return [unaccented(token.text) for token in read_tokens(text) if not token.ends_clause]
+
+
+@attrs.frozen
+class WordForms:
+    """What a language says about the forms of its words. All are as `name_words` gives them."""
+
+    small: frozenset[str]
+    """Articles, pronouns and the like."""
+    is_common: Callable[[str], bool]
+    """Whether a word is too ordinary to be a misspelling."""
+    endings: Sequence[Sequence[str]] = ()
+    """Groups of endings that inflect into each other."""
+    sounds: Sequence[Sequence[str]] = ()
+    """Groups of letters that sound alike."""
+    synonyms: Mapping[str, Sequence[str]] = attrs.field(factory=dict)
+    """The words that may stand for each word inside a longer name."""
+
+
+class Found(NamedTuple, Generic[T]):
+    """A name that some tokens spell."""
+
+    end: int
+    meanings: Sequence[T]
+    distance: int
+    """`EXACT`, `INFLECTED` or `MISSPELT`."""
+
+
+class Lexicon(Generic[T]):
+    """Names and what they mean. A name's key is its words without spaces."""
+
+    def __init__(self, forms: WordForms) -> None:
+        self._forms = forms
+        self._meanings: dict[str, list[T]] = {}
+        self._prefixes: set[str] = set()
+        self._breaks: set[tuple[str, Breaks]] = set()
+        """What may follow each prefix before the name goes on."""
+        self._words: set[str] = set()
+        self._variants = lru_cache(limits.MEMO_ENTRIES)(self._find_variants)
+        self._inflections = lru_cache(limits.MEMO_ENTRIES)(self._find_inflections)
+        self._sound_of = {letters: group[0] for group in forms.sounds for letters in group}
+        longest_first = sorted(filter(None, self._sound_of), key=len, reverse=True)
+        self._sounds = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+    def add(self, words: Sequence[str], meaning: T, breaks: Breaks = None) -> None:
+        """Enters a name. All must be entered before the first search."""
+        if not 0 < len(words) <= limits.NAME_WORDS:
+            return
+        self._words.update(words)
+        key = words[0]
+        for word in words[1:]:
+            self._prefixes.add(key)
+            if breaks:
+                self._breaks.add((key, breaks))
+            key += word
+        self._meanings.setdefault(key, []).append(meaning)
+
+    def meanings(self, key: str) -> Sequence[T]:
+        """What the name with this key means."""
+        return self._meanings.get(key, ())
+
+    def find(
+        self, tokens: Sequence[Token], numerals: Mapping[int, Iterable[tuple[int, str]]]
+    ) -> Iterator[tuple[int, Found[T]]]:
+        """Every name whose words are all there, in order.
+
+        Args:
+            tokens: The user's words.
+            numerals: For the tokens at which a number in words starts, its end and its digits.
+
+        Returns:
+            The index of each name's first token, with what was found there.
+        """
+        words = [unaccented(token.text) for token in tokens]
+        steps = [self._steps(tokens, words, at) for at in range(len(tokens))]
+        for at, numbers in numerals.items():
+            steps[at] = [*steps[at], *((end, digits, EXACT) for end, digits in numbers)]
+        for start in range(len(tokens)):
+            paths, last = [(start, "", EXACT)], min(len(tokens), start + limits.NAME_WORDS)
+            for at, prefix, distance in paths:
+                if prefix and at + 1 < last:
+                    onward = at + 1, prefix, distance
+                    if self._may_skip(prefix, tokens[at], words[at - 1]) and onward not in paths:
+                        paths.append(onward)
+                synonyms = self._forms.synonyms.get(words[at], ())
+                for end, word, further in (*steps[at], *((at + 1, s, INFLECTED) for s in synonyms)):
+                    if distance == further == MISSPELT or _splits_number(prefix, word, tokens[at]):
+                        continue
+                    key, farthest = prefix + word, max(distance, further)
+                    # A word that is a name itself, as a synonym is, stands for no other.
+                    alone = not prefix and further and end == at + 1
+                    if key in self._meanings and not (alone and words[at] in self._meanings):
+                        yield start, Found(end, self._meanings[key], farthest)
+                    goes_on = key in self._prefixes and end < last
+                    if goes_on and (end, key, farthest) not in paths:
+                        paths.append((end, key, farthest))
+
+    def _may_skip(self, prefix: str, token: Token, before: str) -> bool:
+        if token.ends_clause:
+            abbreviated = token.text == "." and len(before) <= 3
+            return abbreviated or (prefix, "marks") in self._breaks
+        return (prefix, "small words") in self._breaks and token.text in self._forms.small
+
+    def _steps(
+        self, tokens: Sequence[Token], words: Sequence[str], at: int
+    ) -> list[tuple[int, str, int]]:
+        """The words of names that may start at a token, each with its end and its distance."""
+        if tokens[at].ends_clause:
+            return []
+        word = words[at]
+        steps = [(at + 1, other, distance) for other, distance in self._variants(word)]
+        # "North side" is "Northside" and "u s a" is "USA", but "I ran" is not "Iran".
+        joined, spelled = word, len(word) == 1
+        for end in range(at + 2, min(at + 6, len(words)) + 1):
+            token, piece = tokens[end - 1], words[end - 1]
+            spelled = spelled and len(piece) == 1
+            if token.kind == "mark" or (joined[-1].isdecimal() and piece[0].isdecimal()):
+                break
+            is_one_word = spelled or token.gap == "-" or token.kind == "digits"
+            if not is_one_word and (end > at + 3 or word in self._forms.small or len(piece) == 1):
+                break
+            joined += piece
+            if joined in self._words:
+                steps.append((end, joined, EXACT if token.gap == "-" else INFLECTED))
+            elif end == at + 2:
+                steps += [(end, other, INFLECTED) for other in self._inflections(joined)]
+        return steps
+
+    def _find_variants(self, word: str) -> list[tuple[str, int]]:
+        near = self._inflections(word)
+        variants = [(word, EXACT), *((other, INFLECTED) for other in near)]
+        known = word in self._words or word in self._meanings
+        if known or near or not word.isalpha() or self._forms.is_common(word):
+            return variants
+        return variants + [(other, MISSPELT) for other in self._misspellings(word)]
+
+    def _find_inflections(self, word: str) -> list[str]:
+        if word in self._forms.small or not word.isalpha():
+            return []
+        others = (
+            word.removesuffix(ending) + other
+            for group in self._forms.endings
+            for ending in group
+            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM
+            for other in group
+            if other != ending
+        )
+        return [o for o in dict.fromkeys(others) if o in self._words or o in self._meanings]
+
+    def _misspellings(self, word: str) -> list[str]:
+        """The words of names that sound like this one, or else are the fewest slips away."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        if len(word) < _SHORTEST_MISSPELT - 1:
+            return []
+        by_sound, by_shape = self._near_indexes
+        found = by_sound.get(self._sound(word), [])
+        for slips in range(1, 2 + (len(word) >= _SHORTEST_MISSPELT_TWICE - 1)):
+            shortest = _SHORTEST_MISSPELT if slips == 1 else _SHORTEST_MISSPELT_TWICE
+            # The first letter is seldom wrong. Two slips are looked for only after the second.
+            found = found or [
+                other
+                for length in range(max(len(word) - slips, shortest), len(word) + slips + 1)
+                for other, _, _ in process.extract(
+                    word,
+                    by_shape.get((word[:slips], length), ()),
+                    scorer=OSA.distance,
+                    score_cutoff=slips,
+                    limit=_MOST_CANDIDATES + 1,
+                )
+            ]
+        return found if len(found) <= _MOST_CANDIDATES else []
+
+    def _sound(self, word: str) -> str:
+        return _DOUBLED.sub(r"\1", self._sounds.sub(lambda found: self._sound_of[found[0]], word))
+
+    @cached_property
+    def _near_indexes(self) -> tuple[dict[str, list[str]], dict[tuple[str, int], list[str]]]:
+        """The words of names by their sound, and by their first letters and length."""
+        by_sound, by_shape = defaultdict(list), defaultdict(list)
+        for word in sorted(self._words - self._forms.small):
+            if word.isalpha() and len(word) >= _SHORTEST_MISSPELT - 1:
+                by_sound[self._sound(word)].append(word)
+                by_shape[word[:1], len(word)].append(word)
+                by_shape[word[:2], len(word)].append(word)
+        return by_sound, by_shape
+
+
+def _splits_number(prefix: str, word: str, token: Token) -> bool:
+    """Whether two numbers side by side would be taken for one, as "1 2" for "12"."""
+    return token.gap == " " and prefix.isdecimal() and word[0].isdecimal()

@@ -1,0 +1,230 @@
+"""The reader that needs no training: it turns words into acts by a tracker's phrases."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from rulekit import limits
+from rulekit.engine.compiler import CompiledProgram
+from rulekit.engine.phrases import CompiledPhrase, Meaning
+from rulekit.engine.reads import TurnFilter
+from rulekit.engine.scene import Scene
+from rulekit.language import resolved
+from rulekit.language.checks.phrases import slot_phrases
+from rulekit.language.nodes import READER_SCORES
+from rulekit.language.program import Program
+from rulekit.model import trace
+from rulekit.model.setting import Setting
+from rulekit.model.turn import Hypothesis, Utterance
+from rulekit.reading.choice import NO_ACTS, Candidate, Odds, Rival, choose, combined, stretch_odds
+from rulekit.reading.lexicon import EXACT, INFLECTED, MISSPELT
+from rulekit.reading.matching import Bindings, Match, too_many_steps
+from rulekit.reading.phrase_book import LONGEST_REMEMBERED, PhraseBook
+from rulekit.reading.tokens import Token
+from rulekit.reading.typed.finder import TypedFinder, finder_of
+from rulekit.reading.typed.language import language_file
+
+
+class _Reading(NamedTuple):
+    """What one text means."""
+
+    odds: Odds
+    tokens: Sequence[Token]
+    chosen: Sequence[tuple[Candidate, Odds]]
+    steps: int
+
+
+class PhraseReaders:
+    """Makes the reader for each variant of one tracker, which share what they can.
+
+    Raises:
+        RulekitError: If a slot's own phrase is no pattern.
+    """
+
+    def __init__(self, compiled: CompiledProgram) -> None:
+        self._program = compiled.program
+        self._phrases = [CompiledPhrase(p, compiled.conditions) for p in self._program.phrases]
+        self._ontology = compiled.conditions.spelling.ontology
+        self._slot_phrases = slot_phrases(self._ontology)
+        # An ablation has a book for each phrase, and a book may index a large ontology.
+        self._book = lru_cache(4)(self._make_book)
+
+    def reader(
+        self, line: resolved.ReaderLine, disabled: frozenset[str], parameters: Mapping[str, float]
+    ) -> "PhraseReader":
+        """The reader of this line. It indexes the ontology when it is first given words.
+
+        Raises:
+            RulekitError: If there is no such language as the line names.
+        """
+        program = self._program
+        _typed_file(line, program)
+        off = disabled & {*program.wordings, *(phrase.name for phrase in program.phrases)}
+        phrases = [one for one in self._phrases if one.node.name not in off]
+        reads = resolved.Reads.union(phrase.node.reads for phrase in phrases)
+        scores = {}
+        for option, default in READER_SCORES.items():
+            text = line.option(option) or default
+            score = parameters[text] if text in parameters else float(text)
+            scores[option] = min(max(score, 0.0), 1.0)
+        return PhraseReader(
+            line.name,
+            cache(lambda: self._book(line, off)),
+            phrases,
+            TurnFilter(reads, self._ontology),
+            parameters,
+            scores,
+        )
+
+    def _make_book(self, line: resolved.ReaderLine, disabled: frozenset[str]) -> PhraseBook:
+        finder = typed_finder(line, self._program)
+        return PhraseBook(self._program, disabled, line, self._ontology, self._slot_phrases, finder)
+
+
+def _typed_file(line: resolved.ReaderLine, program: Program) -> Path | None:
+    if language := line.option("language"):
+        return language_file(language, program.source_of(line.place).folder, line.place)
+    return None
+
+
+def typed_finder(line: resolved.ReaderLine, program: Program) -> TypedFinder | None:
+    """The finder of numbers, dates and the like for a reader's `language`, if it has one.
+
+    Raises:
+        RulekitError: If there is no such language, or its file is malformed.
+    """
+    path = _typed_file(line, program)
+    return finder_of(path) if path else None
+
+
+class PhraseReader:
+    """A `Reader`, with its switches and parameters bound. `PhraseReaders` makes one."""
+
+    def __init__(
+        self,
+        name: str,
+        book: Callable[[], PhraseBook],
+        phrases: Sequence[CompiledPhrase],
+        turn_filter: TurnFilter,
+        parameters: Mapping[str, float],
+        scores: Mapping[str, float],
+    ) -> None:
+        self._name, self._book, self._phrases, self._filter = name, book, phrases, turn_filter
+        self._parameters, self._unlisted = parameters, scores["unlisted"]
+        self._score_by_distance = {
+            EXACT: 1.0,
+            INFLECTED: scores["inflected"],
+            MISSPELT: scores["misspelt"],
+        }
+        remembered = lru_cache(limits.MEMO_ENTRIES)
+        self._known_reading = remembered(self._reading)
+        self._known_possible = remembered(self._possible)
+        self._known_meanings = remembered(self._meanings)
+
+    def read(
+        self, words: Sequence[Utterance], setting: Setting, observer: trace.Observer | None
+    ) -> list[Hypothesis]:
+        """The n-best acts, as `Reader.read` describes them.
+
+        Raises:
+            RulekitError: If the words take more steps, or give more acts, than the limits.
+        """
+        narrowed, steps = self._filter.setting(setting), 0
+        odds: Odds = defaultdict(float)
+        for guess in self._completed(words):
+            rare = narrowed.facts or len(guess.text) > LONGEST_REMEMBERED
+            read = self._reading if rare else self._known_reading
+            reading = read(guess.text, narrowed, setting.now)
+            if (steps := steps + reading.steps) > limits.PHRASE_STEPS:
+                raise too_many_steps()
+            for acts, p in reading.odds.items():
+                odds[acts] += p * guess.score
+            if observer:
+                observer(self._event(guess, reading))
+        best = _hypotheses({acts: p for acts, p in odds.items() if acts})[: limits.HYPOTHESES - 1]
+        if (rest := 1.0 - sum(hypothesis.score for hypothesis in best)) > 1e-12:
+            best.append(Hypothesis(NO_ACTS, rest))
+        return sorted(best, key=lambda hypothesis: -hypothesis.score)
+
+    def _completed(self, words: Sequence[Utterance]) -> Sequence[Utterance]:
+        """The guesses, with their share of the probability of those that a recogniser left out.
+
+        The longer its list, the more that says about the others. One guess alone says nothing.
+        """
+        if len(words) < 2:
+            return words
+        listed = sum(guess.score for guess in words)
+        total = listed + (1 - listed) * self._unlisted * (1 - 1 / len(words))
+        return [Utterance(guess.text, guess.score / listed * total) for guess in words]
+
+    def _reading(self, text: str, setting: Setting, now: datetime | None) -> _Reading:
+        possible = (self._possible if setting.facts else self._known_possible)(setting)
+        tokens, matches, steps = self._book().match(text, now, possible)
+        rivals: dict[Candidate, list[Rival]] = defaultdict(list)
+        for phrase, match in matches:
+            if found := self._rivals(phrase, match, setting):
+                assert match.stretch
+                rivals[Candidate(*match.stretch, match.explained, match.inexact, phrase)] += found
+                if (steps := steps + len(found)) > limits.PHRASE_STEPS:
+                    raise too_many_steps()
+        chosen = [(candidate, stretch_odds(rivals[candidate])) for candidate in choose(rivals)]
+        return _Reading(combined(odds for _, odds in chosen), tokens, chosen, steps)
+
+    def _possible(self, setting: Setting) -> frozenset[int]:
+        """The places of the phrases that are worth matching in this turn."""
+        scene = Scene(self._parameters, setting)
+        return frozenset(at for at, phrase in enumerate(self._phrases) if phrase.may_hold(scene))
+
+    def _rivals(self, phrase: int, match: Match, setting: Setting) -> list[Rival]:
+        meanings_of = self._meanings if setting.facts else self._known_meanings
+        if not (meanings := meanings_of(phrase, match.bindings, setting)):
+            return []
+        score = 1.0
+        for own, distance in match.mentions:
+            score *= own * self._score_by_distance[distance]
+        implied = tuple(
+            act
+            for slot, value in match.implied
+            for other in [frozenset({**dict(match.bindings), "slot": slot, "value": value}.items())]
+            for meaning in meanings_of(phrase, other, setting)[:1]
+            for act in meaning.acts
+        )
+        return [Rival(m.acts + implied, score, m.chance, m.slot, m.gathered) for m in meanings]
+
+    def _meanings(self, number: int, bindings: Bindings, setting: Setting) -> list[Meaning]:
+        phrase = self._phrases[number]
+        given = {name: text for name, text in bindings if name in phrase.node.bound}
+        return phrase.meanings(given, Scene(self._parameters, setting))
+
+    def _event(self, guess: Utterance, reading: _Reading) -> trace.WordsRead:
+        tokens = reading.tokens
+        stretches = tuple(
+            trace.Stretch(
+                self._phrases[candidate.phrase].node.name,
+                tokens[candidate.start].start,
+                tokens[candidate.end - 1].end,
+                tuple(_hypotheses(odds)),
+            )
+            for candidate, odds in reading.chosen
+        )
+        unexplained = tuple(self._unexplained(reading))
+        return trace.WordsRead(self._name, guess.text, guess.score, stretches, unexplained)
+
+    def _unexplained(self, reading: _Reading) -> Iterator[tuple[int, int]]:
+        """Each run of words outside the stretches, less the small words at its ends."""
+        taken = {at for chosen, _ in reading.chosen for at in range(chosen.start, chosen.end)}
+        run: list[Token] = []
+        for at, token in enumerate([*reading.tokens, None]):
+            if token is None or at in taken or token.ends_clause:
+                if run:
+                    yield run[0].start, run[-1].end
+                run = []
+            elif token.text not in self._book().small_words:
+                run.append(token)
+
+
+def _hypotheses(odds: Odds) -> list[Hypothesis]:
+    return [Hypothesis(*item) for item in sorted(odds.items(), key=lambda item: -item[1])]
