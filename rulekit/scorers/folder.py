@@ -14,9 +14,10 @@ from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.plain.atomic import replacing_folder
 from rulekit.formats.plain.versions import check_version
 from rulekit.scorers.learner import TrainedNetwork
+from rulekit.scorers.words import LETTER_RUNS, SPLITTERS
 
 FORMAT: Final = "rulekit-model"
-VERSION: Final = 1
+VERSION: Final = 2
 INDEX: Final = "model.json"
 
 
@@ -52,6 +53,8 @@ class _Entry(msgspec.Struct):
     sha256: str
     held_out: list[str]
     description: dict[str, Any]
+    splitter: str = LETTER_RUNS.name
+    """Version 1 does not name it."""
 
 
 class _Index(_Header):
@@ -88,7 +91,8 @@ def write_model(folder: Path, model: Model) -> None:
             _weights(draft, number).write_bytes(data)
             digest = hashlib.sha256(data).hexdigest()
             description = dict(member.learned.description)
-            entries.append(_Entry(digest, sorted(member.held_out), description))
+            splitter = member.learned.splitter.name
+            entries.append(_Entry(digest, sorted(member.held_out), description, splitter))
         options, dialogs = dict(model.options), sorted(model.dialogs)
         index = _Index(
             FORMAT, VERSION, model.kind, options, model.seed, dialogs, entries, model.simulated
@@ -143,9 +147,10 @@ def read_model(folder: Path) -> Model:
             tensors = safetensors.numpy.load(data)
         except safetensors.SafetensorError as problem:
             raise damaged(path, problem) from None
-        members.append(
-            Member(TrainedNetwork(entry.description, tensors), frozenset(entry.held_out))
-        )
+        if entry.splitter not in SPLITTERS:
+            raise damaged(folder / INDEX, f"there is no splitter '{entry.splitter}'")
+        learned = TrainedNetwork(entry.description, tensors, SPLITTERS[entry.splitter])
+        members.append(Member(learned, frozenset(entry.held_out)))
     return Model(
         kind=index.kind,
         options=index.options,

@@ -14,6 +14,7 @@ from rulekit.diagnostics import Diagnostic, Place, did_you_mean, error, warn
 from rulekit.model.scorer import BatchScorer, ScorerSetup
 from rulekit.scorers.targets import Example
 from rulekit.scorers.values import values_of
+from rulekit.scorers.words import TOKENS, Splitter
 
 Parsed = TypeVar("Parsed", bound=msgspec.Struct)
 
@@ -111,6 +112,8 @@ class TrainedNetwork:
     description: Mapping[str, Any]
     """Sizes, vocabularies and the like: anything that JSON can hold."""
     tensors: Mapping[str, NDArray[np.generic]]
+    splitter: Splitter = TOKENS
+    """What cut the text that it learned from into words."""
 
 
 @runtime_checkable

@@ -12,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
 from rulekit import limits
-from rulekit.scorers.words import unaccented, words_of
+from rulekit.scorers.words import LETTER_RUNS, Splitter, unaccented
 
 Meaning = TypeVar("Meaning")
 
@@ -49,10 +49,13 @@ class Mention(Generic[Meaning]):
 class Lexicon(Generic[Meaning]):
     """An index of spellings by their words."""
 
-    def __init__(self, spellings: Iterable[tuple[str, Meaning]]) -> None:
+    def __init__(self, spellings: Iterable[tuple[str, Meaning]], splitter: Splitter) -> None:
+        self._is_exact = splitter.is_exact
+        # Models of version 1 learned with "a1234" as a near match to 1234, and "1 2" as 12.
+        self._is_strict = splitter is not LETTER_RUNS
         meanings: dict[tuple[str, ...], dict[Meaning, None]] = defaultdict(dict)
         for spelling, meaning in spellings:
-            if words := tuple(map(unaccented, words_of(spelling))):
+            if words := tuple(map(unaccented, splitter.words_of(spelling))):
                 meanings[words][meaning] = None
                 if len(words) == 2:  # "North american" is also typed as one word.
                     meanings["".join(words),][meaning] = None
@@ -67,16 +70,16 @@ class Lexicon(Generic[Meaning]):
         self._postings = {
             word: tuple(map(np.array, zip(*found, strict=True))) for word, found in postings.items()
         }
-        self._words = list(postings)
+        self._words = [word for word in postings if not (self._is_strict and self._is_exact(word))]
         self._stems: dict[str, list[str]] = defaultdict(list)
-        for word in postings:
+        for word in self._words:
             self._stems[word[:_STEM]].append(word)
         self._memo: dict[str, list[tuple[str, float]]] = {}
 
     def _alike(self, word: str) -> list[tuple[str, float]]:
         """The indexed words that look like this one."""
         if (found := self._memo.get(word)) is None:
-            if len(word) < 3 or word.isdecimal():  # One letter more makes these something else.
+            if len(word) < 3 or self._is_exact(word):  # One letter more makes these something else.
                 found = [(word, 1.0)] if word in self._postings else []
             else:
                 similarity = Indel.normalized_similarity
@@ -98,7 +101,8 @@ class Lexicon(Generic[Meaning]):
             for other, likeness in self._alike(word):
                 hits[other].append(_Hit(likeness, (place,), word))
         for place, pair in enumerate(pairwise(plain)):  # "Sea food" is "seafood".
-            if (joined := "".join(pair)) in self._postings:
+            joined = "".join(pair)
+            if joined in self._postings and not (self._is_strict and joined.isdecimal()):
                 hits[joined].append(_Hit(1.0, (place, place + 1), joined))
         if not hits:
             return []

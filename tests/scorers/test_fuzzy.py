@@ -68,6 +68,56 @@ def test_a_shared_spelling_goes_to_the_slot_that_was_asked_for(tracker):
     assert after(tracker, "12", system=asked).best() == {"nights": "12"}
 
 
+@pytest.fixture(scope="module")
+def odd_tracker():
+    slots = [
+        Slot("course", ["C", "C#", "C++"]),
+        Slot("blood", ["A+", "A-", "B+"]),
+        Slot("booking", ["LM2094", "LM2095"]),
+        Slot("size", ["M", "XL"]),
+        Slot("doctor", ["Shah"]),
+        Slot("airport", ["heathrow", "luton"], shared_synonyms={"london": ["heathrow", "luton"]}),
+        Slot("people", numbers=range(1, 41), synonyms={"seven": "7"}),
+        Slot("balance", numbers=range(-900_000_000, -99)),
+        Slot("day", type="date"),
+        Slot("reason", open=True),
+    ]
+    return rulekit.load("fuzzy", Ontology(slots))
+
+
+@pytest.mark.parametrize(
+    ("words", "goal"),
+    [
+        ("teach me C#", {"course": "C#"}),
+        ("C++, please", {"course": "C++"}),
+        ("plain C.", {"course": "C"}),
+        ("I'm after a course", {}),
+        ("my group is A-.", {"blood": "A-"}),
+        ("booking LM20945", {}),
+        ("booking lm 2095", {"booking": "LM2095"}),
+        ("Shah's room", {"doctor": "Shah"}),
+        ("2 of us at 19:30 on 3.11.2027, rated 3.5", {"people": "2"}),
+        ("2 of us at 7 pm on May 5", {"people": "2"}),
+        ("2 of us at seven thirty", {"people": "2"}),
+        ("seven of us", {"people": "7"}),
+        ("it says -123456789", {"balance": "-123456789"}),
+    ],
+)
+def test_codes_symbols_and_figures_stay_whole(odd_tracker, words, goal):
+    assert after(odd_tracker, words).best() == goal
+
+
+def test_values_share_the_score_of_a_synonym_that_they_share(odd_tracker):
+    assert after(odd_tracker, "to london").marginals()["airport"] == {"heathrow": 0.5, "luton": 0.5}
+
+
+def test_a_spelling_of_very_many_slots_counts_only_where_it_was_asked_for():
+    slots = [Slot(f"s{n}", ["yes", "no"], numbers=range(10**6)) for n in range(30)]
+    tracker = rulekit.load("fuzzy", Ontology(slots))
+    assert after(tracker, "yes, 5").best() == {}
+    assert after(tracker, "5", system=[Act("request", {"s7": None})]).best() == {"s7": "5"}
+
+
 def test_it_finds_requests(tracker):
     state = after(tracker, "the phone of that food place?")
     assert state.marginals("requested") == {"requested": {"phone": 1}}

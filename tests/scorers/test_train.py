@@ -151,7 +151,8 @@ def test_a_failed_write_leaves_the_old_model(cli, corpus, model, tmp_path, monke
     [
         ("weights-1.safetensors", lambda data: data[:-1], "checksum"),
         ("model.json", lambda data: data[:99], "damaged"),
-        ("model.json", lambda data: data.replace(b'"version":1', b'"version":2'), "version"),
+        ("model.json", lambda data: data.replace(b'"version":2', b'"version":3'), "version"),
+        ("model.json", lambda data: data.replace(b'"tokens"', b'"spaces"'), "no splitter"),
         ("model.json", lambda data: data.replace(b'"width":64', b'"width":8'), "does not fit"),
         ("model.json", lambda data: data.replace(b"attention", b"ngram", 1), "this one is 'ngram'"),
     ],
@@ -228,3 +229,20 @@ def test_one_model_is_not_taken_for_a_folder_of_models(cli, corpus, model):
     assert not (model / "ear").exists()
     result = cli("eval", "attention", corpus(80), "--models", model)
     assert f"give --scorer words={model}" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["attention", "ngram"])
+def test_typed_and_open_slots_and_shared_synonyms_train(cli, tmp_path, kind):
+    (ontology := tmp_path / "ontology.yaml").write_text(
+        "slots: {day: {type: date}, note: {open: true}, price: {range: [1, 900000000]},"
+        " airport: {values: [heathrow, luton], synonyms: {heathrow: [london], luton: [london]}}}"
+    )
+    goal = {"day": "2027-03-09", "note": "hi", "price": "5", "airport": "luton"}
+    turn = {"words": "london on 9.3.2027 for 5", "label": {"goal": goal}}
+    (data := tmp_path / "data.jsonl").write_text(json.dumps({"id": "1", "turns": [turn]}))
+    model = tmp_path / "model"
+    cli("train", data, "--ontology", ontology, "--kind", kind, "--epochs", 20, "-o", model)
+    rules, name = ("attention", "words") if kind == "attention" else ("hybrid", "ear")
+    scorer = rulekit.load(rules, ontology, scorers={name: model}).scorers[name]
+    values = {pick.value for pick in scorer.suggest(Turn(words=turn["words"]))}
+    assert values - {"dontcare", "heathrow"} == {"luton"}

@@ -16,7 +16,7 @@ from rulekit.model.ontology import DONTCARE, Slot
 from rulekit.model.turn import Turn
 from rulekit.scorers.ngram.likeness import Likeness, Matcher, sound_of
 from rulekit.scorers.values import spellings_of, values_of
-from rulekit.scorers.words import words_of
+from rulekit.scorers.words import Splitter
 
 _CANDIDATES: Final = 8
 """How many values of each slot get a close look."""
@@ -52,7 +52,8 @@ def keys_of(names: Iterable[str]) -> NDArray[np.int64]:
 class Describer:
     """Describes turns for one set of slots."""
 
-    def __init__(self, slots: Sequence[Slot]) -> None:
+    def __init__(self, slots: Sequence[Slot], splitter: Splitter) -> None:
+        self._splitter = splitter
         self.slots = [slot for slot in slots if values_of(slot)]
         self.pairs = [(slot.name, value) for slot in self.slots for value in values_of(slot)]
         self.numbers = {pair: number for number, pair in enumerate(self.pairs)}
@@ -65,7 +66,7 @@ class Describer:
         for slot in self.slots:
             for spelling, value in spellings_of(slot):
                 spellings[self.numbers[slot.name, value]].append(spelling)
-        self._matcher = Matcher(spellings)
+        self._matcher = Matcher(spellings, splitter)
         self._lengths = np.array([len(value) for _, value in self.pairs])
         self._always = np.array([value == DONTCARE for _, value in self.pairs])
         # The networks of all folds ask about the same turns.
@@ -78,7 +79,7 @@ class Describer:
         return features
 
     def _features(self, turn: Turn) -> Features:
-        hypotheses, posteriors = _hypotheses(turn)
+        hypotheses, posteriors = _hypotheses(turn, self._splitter)
         weights = posteriors**_FLATTENING / (posteriors**_FLATTENING).sum()
         likeness = self._matcher.match(hypotheses)
         whole = _Bag(float)
@@ -132,18 +133,18 @@ class Describer:
 
 
 @lru_cache(4)
-def describer_of(slots: tuple[Slot, ...]) -> Describer:
+def describer_of(slots: tuple[Slot, ...], splitter: Splitter) -> Describer:
     """One for all the networks of a model, so that each turn is described once."""
-    return Describer(slots)
+    return Describer(slots, splitter)
 
 
-def _hypotheses(turn: Turn) -> tuple[list[list[str]], NDArray[np.float64]]:
+def _hypotheses(turn: Turn, splitter: Splitter) -> tuple[list[list[str]], NDArray[np.float64]]:
     """The words of the likeliest hypotheses, with probabilities that sum to 1."""
     best = sorted((u for u in turn.words if u.score), key=lambda u: -u.score)[:_HYPOTHESES]
     scores = np.array([utterance.score for utterance in best] or [1.0])
     # Transcripts, and many who type, leave apostrophes out.
     texts = [utterance.text.replace("'", "").replace("’", "") for utterance in best] or [""]
-    return [words_of(text)[:_WORDS] for text in texts], scores / scores.sum()
+    return [splitter.words_of(text)[:_WORDS] for text in texts], scores / scores.sum()
 
 
 def _arguments(turn: Turn) -> Iterator[tuple[str, str, str | None, float]]:

@@ -21,6 +21,7 @@ from rulekit.scorers.ngram.network import Network, batch_of, rows_of
 from rulekit.scorers.ngram.scorer import Description, NgramScorer
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import tensors_of
+from rulekit.scorers.words import TOKENS
 
 _WIDTH: Final = 128
 _BATCH: Final = 64
@@ -90,7 +91,8 @@ def _loss(logits: Tensor, marks: Tensor, describer: Describer) -> Tensor:
 def train(run: TrainingRun, options: Options) -> TrainedNetwork:
     """Learn from the run's examples, for a fixed number of passes."""
     taught = {name for example in run.train for name in example.targets}
-    describer = describer_of(tuple(s for name, s in run.setup.slots.items() if name in taught))
+    slots = tuple(slot for name, slot in run.setup.slots.items() if name in taught)
+    describer = describer_of(slots, TOKENS)
     if not describer.slots:
         message = "no labelled slot lists its values, so there is nothing to choose from"
         raise error("no-labels", message, hint="list them in the ontology")

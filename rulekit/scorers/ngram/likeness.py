@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from rulekit import limits
-from rulekit.scorers.words import unaccented, words_of
+from rulekit.scorers.words import Splitter, unaccented
 
 _LONGEST_STRETCH: Final = 4
 
@@ -69,9 +69,9 @@ class Likeness(NamedTuple):
 class Matcher:
     """Compares stretches of words with the spellings of some values."""
 
-    def __init__(self, spellings: Sequence[Sequence[str]]) -> None:
+    def __init__(self, spellings: Sequence[Sequence[str]], splitter: Splitter) -> None:
         """`spellings` has those of each value, which may be none."""
-        cut = [words_of(text) for texts in spellings for text in texts or [""]]
+        cut = [splitter.words_of(text) for texts in spellings for text in texts or [""]]
         self._letters = ["".join(map(unaccented, words)) for words in cut]
         self._sounds = ["".join(map(sound_of, words)) for words in cut]
         counts = [len(texts) or 1 for texts in spellings]

@@ -35,7 +35,8 @@ class NgramScorer:
         description = msgspec.convert(learned.description, Description)
         known = description.slots
         check_slots(known, setup)
-        self._describer = describer_of(tuple(s for n, s in setup.slots.items() if n in known))
+        slots = tuple(slot for name, slot in setup.slots.items() if name in known)
+        self._describer = describer_of(slots, learned.splitter)
         weights = dict(learned.tensors)
         self._keys, self._cutoff = weights.pop("keys").astype(np.int64), cutoff
         rows = {pair: row for row, pair in enumerate(description.values, 1)}

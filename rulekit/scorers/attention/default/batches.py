@@ -12,7 +12,6 @@ from torch import Tensor
 from rulekit.model.ontology import DONTCARE
 from rulekit.scorers.attention.batching import padded
 from rulekit.scorers.attention.default.features import Features, Featurizer
-from rulekit.scorers.words import words_of
 
 
 class Bags(NamedTuple):
@@ -52,7 +51,10 @@ def candidates_of(featurizer: Featurizer, device: str = "cpu") -> Candidates:
     """The featurizer's slots and values."""
 
     def names(texts: Iterable[str]) -> Bags:
-        return bags([[p for w in words_of(t) for p in featurizer.pieces(w)] for t in texts], device)
+        cut = map(featurizer.splitter.words_of, texts)
+        return bags(
+            [[p for word in words for p in featurizer.pieces(word)] for words in cut], device
+        )
 
     rows = {name: row for row, name in enumerate(featurizer.vocabulary.slots, 1)}
     numbers: dict[str, int] = {}

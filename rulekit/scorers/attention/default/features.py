@@ -17,7 +17,7 @@ from rulekit.model.turn import Turn
 from rulekit.scorers.attention.default.lattice import Word, flatten
 from rulekit.scorers.lexicon import Lexicon, Mention
 from rulekit.scorers.values import spellings_of, values_of
-from rulekit.scorers.words import words_of
+from rulekit.scorers.words import TOKENS, Splitter
 
 Floats = NDArray[np.float32]
 
@@ -59,6 +59,7 @@ class Vocabulary(msgspec.Struct, frozen=True):
 
 def vocabulary_of(turns: Sequence[Turn], slots: Mapping[str, Slot]) -> Vocabulary:
     """All that is common enough in these turns to learn something about."""
+    words_of = TOKENS.words_of
     words = Counter(w for turn in turns for w in {w for u in turn.words for w in words_of(u.text)})
     pieces: Counter[str] = Counter()
     for word, count in words.items():
@@ -99,8 +100,10 @@ class Features:
 class Featurizer:
     """Makes features for the slots of one tracker, whose values it numbers in one row."""
 
-    def __init__(self, vocabulary: Vocabulary, slots: Mapping[str, Slot]) -> None:
-        self.vocabulary = vocabulary
+    def __init__(
+        self, vocabulary: Vocabulary, slots: Mapping[str, Slot], splitter: Splitter
+    ) -> None:
+        self.vocabulary, self.splitter = vocabulary, splitter
         self.slots = list(slots.values())
         self.values = [(s, value) for s, slot in enumerate(self.slots) for value in values_of(slot)]
         self.numbers = {(self.slots[s].name, value): v for v, (s, value) in enumerate(self.values)}
@@ -108,14 +111,13 @@ class Featurizer:
         self._pieces = {piece: n for n, piece in enumerate(vocabulary.pieces)}
         self._cues = {cue: n for n, cue in enumerate(vocabulary.cues)}
         self._acts = {act: n for n, act in enumerate(vocabulary.acts)}
-        self._lexicon = Lexicon(
+        spellings = (
             (spelling, self.numbers[slot.name, value])
             for slot in self.slots
             for spelling, value in spellings_of(slot)
         )
-        self._names = Lexicon(
-            (word, s) for s, slot in enumerate(self.slots) for word in words_of(slot.name)
-        )
+        names = ((word, s) for s, name in enumerate(slots) for word in splitter.words_of(name))
+        self._lexicon, self._names = Lexicon(spellings, splitter), Lexicon(names, splitter)
 
     def pieces(self, word: str) -> list[int]:
         """The rows of the embedding table whose mean is this word's vector."""
@@ -123,9 +125,9 @@ class Featurizer:
 
     def read(self, turn: Turn) -> Features:
         """The features of a turn."""
-        row = flatten(turn.words)
+        row = flatten(turn.words, self.splitter)
         texts = [word.text for word in row]
-        system_texts = words_of(turn.system_words)
+        system_texts = self.splitter.words_of(turn.system_words)
         heard = self._lexicon.mentions(texts)
 
         hints = np.zeros((len(row) + 1, len(self.slots), HINT_FEATURES), np.float32)

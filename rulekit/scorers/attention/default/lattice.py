@@ -7,7 +7,7 @@ import attrs
 from rapidfuzz.distance import Indel
 
 from rulekit.model.turn import Utterance
-from rulekit.scorers.words import words_of
+from rulekit.scorers.words import Splitter
 
 _GUESSES: Final = 10
 _LONG: Final = 500
@@ -27,14 +27,14 @@ class Word:
     """With the guesses' scores brought closer, since recognisers are too sure of themselves."""
 
 
-def flatten(utterances: Sequence[Utterance]) -> list[Word]:
+def flatten(utterances: Sequence[Utterance], splitter: Splitter) -> list[Word]:
     """The likeliest guess, with each word that another adds set in beside its neighbours."""
     guesses = sorted((u for u in utterances if u.score > 0), key=lambda u: -u.score)[:_GUESSES]
     total = sum(guess.score for guess in guesses)
     flat_total = sum(guess.score**_FLATTENING for guess in guesses)
     row: list[Word] = []
     for guess in guesses:
-        texts, merged = words_of(guess.text), []
+        texts, merged = splitter.words_of(guess.text), []
         for step in Indel.opcodes([word.text for word in row], texts):
             words = row[step.src_start : step.src_end]
             if step.tag == "insert":

@@ -43,7 +43,7 @@ class DefaultScorer(batching.NetworkScorer[Features]):
         slots = {name: slot for name, slot in setup.slots.items() if name in known}
         check_slots(known, setup)
         self._cutoff, self._temperature = cutoff, description.temperature
-        self._featurizer = Featurizer(description.vocabulary, slots)
+        self._featurizer = Featurizer(description.vocabulary, slots, learned.splitter)
         self._network = _network(description, dict(learned.tensors))
         self._choices = self._network.choices(candidates_of(self._featurizer))
         self._name_of = self._choices.candidates.name_of.tolist()

@@ -16,6 +16,7 @@ from rulekit.scorers.attention.epochs import Training
 from rulekit.scorers.learner import TrainedNetwork, TrainingRun
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import tensors_of
+from rulekit.scorers.words import TOKENS
 
 _WIDTH: Final = 64
 _RATES: Final = {"pieces": 0.012, "pretrained.bert": 5e-5}
@@ -68,7 +69,7 @@ def train(run: TrainingRun, epochs: int | None, encoder: str | None) -> TrainedN
     taught = {name for example in run.train for name in example.targets}
     slots = {name: slot for name, slot in run.setup.slots.items() if name in taught}
     vocabulary = vocabulary_of([example.turn for example in run.train], slots)
-    featurizer = Featurizer(vocabulary, slots)
+    featurizer = Featurizer(vocabulary, slots, TOKENS)
     candidates = candidates_of(featurizer, run.device)
     epochs = epochs or min(max(75_000 // len(run.train), 8), 12 if encoder else 40)
     split = run.with_dev()

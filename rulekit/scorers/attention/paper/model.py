@@ -24,6 +24,7 @@ from rulekit.scorers.learner import TrainedNetwork, TrainingRun, check_slots
 from rulekit.scorers.targets import Example
 from rulekit.scorers.torch_runs import restore, tensors_of
 from rulekit.scorers.values import values_of
+from rulekit.scorers.words import TOKENS, Splitter
 
 _WIDTH: Final = 64
 _EPOCHS: Final = 6
@@ -43,16 +44,16 @@ class _Sentence(NamedTuple):
     """Each word's vector, and then its hint vector."""
 
 
-def _value_terms(value: str) -> list[str]:
-    return name_terms("don't care" if value == DONTCARE else value)
+def _value_terms(value: str, splitter: Splitter) -> list[str]:
+    return name_terms("don't care" if value == DONTCARE else value, splitter)
 
 
-def _hints(slots: Sequence[Slot]) -> Mapping[str, NDArray[np.float32]]:
+def _hints(slots: Sequence[Slot], splitter: Splitter) -> Mapping[str, NDArray[np.float32]]:
     """For each term of the ontology, the slots that have it in a value."""
     hints: dict[str, NDArray[np.float32]] = defaultdict(lambda: np.zeros(len(slots), np.float32))
     for s, slot in enumerate(slots):
         for value in values_of(slot):
-            for word in _value_terms(value):
+            for word in _value_terms(value, splitter):
                 hints[word][s] = 1
     return dict(hints)
 
@@ -60,21 +61,23 @@ def _hints(slots: Sequence[Slot]) -> Mapping[str, NDArray[np.float32]]:
 class _Embedder:
     """Gives the vectors of words and of values."""
 
-    def __init__(self, vectors: word2vec.Vectors, slots: Sequence[Slot]) -> None:
+    def __init__(
+        self, vectors: word2vec.Vectors, slots: Sequence[Slot], splitter: Splitter
+    ) -> None:
         self.size, self.slots = vectors.table.shape[1], slots
         self._vectors = dict(zip(vectors.terms, vectors.table, strict=True))
-        self._hints = _hints(slots)
+        self._splitter, self._hints = splitter, _hints(slots, splitter)
 
     def _vector(self, word: str) -> NDArray[np.float32]:
         known = self._vectors.get(word)
         return word2vec.made_up(word, self.size) if known is None else known
 
     def value(self, value: str) -> NDArray[np.float64]:
-        total = sum(map(self._vector, _value_terms(value)), np.zeros(self.size))
+        total = sum(map(self._vector, _value_terms(value, self._splitter)), np.zeros(self.size))
         return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9))
 
     def read(self, turn: Turn) -> _Sentence:
-        kept = kept_words(_likeliest(turn), self._hints)
+        kept = kept_words(_likeliest(turn), self._hints, self._splitter)
         words = [_START, *kept, _END] if kept else []
         inputs = np.zeros((len(words), self.size + len(self.slots)), np.float32)
         for row, word in zip(inputs, map(term, words), strict=True):
@@ -134,8 +137,8 @@ def _word_vectors(run: TrainingRun, slots: Sequence[Slot]) -> word2vec.Vectors:
     texts = [text for e in run.train for text in (e.turn.system_words, _likeliest(e.turn))]
     for path in run.texts:
         texts += read_text(path, limits.DATA_FILE_BYTES).removesuffix("\n").split("\n")
-    hints = _hints(slots)
-    sentences = [list(map(term, kept_words(text, hints))) for text in dict.fromkeys(texts)]
+    hints = _hints(slots, TOKENS)
+    sentences = [list(map(term, kept_words(text, hints, TOKENS))) for text in dict.fromkeys(texts)]
     sentences += ([word] for word in hints)
     return word2vec.learn(
         sentences, lambda done: run.progress(done / 2, f"word vectors, {done:.0%}")
@@ -146,7 +149,7 @@ def train(run: TrainingRun, epochs: int | None) -> TrainedNetwork:
     """Learn word vectors, and then where to attend."""
     slots = [run.setup.slots[name] for name in run.setup.ontology.slots]
     vectors = _word_vectors(run, slots)
-    embedder = _Embedder(vectors, slots)
+    embedder = _Embedder(vectors, slots, TOKENS)
     run = run.with_dev().part(0.5, 1)
     items, dev = (list(_items(part, embedder)) for part in (run.train, run.dev))
     network = _Network(embedder.size, len(slots), _WIDTH).to(run.device)
@@ -171,7 +174,7 @@ class PaperScorer(batching.NetworkScorer[_Sentence]):
         tensors = dict(learned.tensors)
         vectors = word2vec.Vectors(description.terms, tensors.pop("vectors").astype(np.float32))
         slots = [setup.slots.get(name) or Slot(name, dontcare=False) for name in description.slots]
-        self._embedder = embedder = _Embedder(vectors, slots)
+        self._embedder = embedder = _Embedder(vectors, slots, learned.splitter)
         network = _Network(embedder.size, len(slots), description.width)
         restore(network, tensors)
         self._network = batching.for_scoring(network)

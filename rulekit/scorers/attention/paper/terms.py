@@ -6,7 +6,7 @@ from typing import Final
 
 from rulekit import limits
 from rulekit.diagnostics import missing_extra
-from rulekit.scorers.words import words_of
+from rulekit.scorers.words import Splitter
 
 try:
     import simplemma
@@ -28,14 +28,14 @@ def term(word: str) -> str:
     return str(snowballstemmer.stemmer("porter").stemWord(lemma)) or word
 
 
-def name_terms(name: str) -> list[str]:
+def name_terms(name: str, splitter: Splitter) -> list[str]:
     """Of a value's name, all of whose words count."""
-    return [term(word) for word in words_of(name)]
+    return [term(word) for word in splitter.words_of(name)]
 
 
-def kept_words(text: str, ontology_terms: Container[str]) -> list[str]:
+def kept_words(text: str, ontology_terms: Container[str], splitter: Splitter) -> list[str]:
     """The words that pass the filter. The ontology's all do: "north" is often tagged an adverb."""
-    words = words_of(text)
+    words = splitter.words_of(text)
     tags = tag(" ".join(words), tokenize=False) if words else []
     return [
         word
