@@ -71,7 +71,7 @@ class ConditionCompiler:
             case resolved.Mentions(phrase):
                 return _test(lambda scene, _: phrase in scene.phrases)
             case resolved.ContextHas(key, value):
-                return lookups.select((key, value), _context_rows)
+                return lookups.select([_verbatim(key), _verbatim(value)], _context_rows)
             case resolved.Believes() | resolved.Suggests():
                 return lookups.read_source(node, step, self.spelling)
             case resolved.Fits():
@@ -173,9 +173,13 @@ def _test(holds: Callable[[Scene, Bindings], object]) -> Search:
     return lambda scene, bindings: [(bindings, True)] if holds(scene, bindings) else []
 
 
+def _verbatim(term: resolved.Term) -> resolved.Term:
+    """A program writes the context, so a literal must agree with it to the letter."""
+    return resolved.Text(Verbatim(term.text)) if isinstance(term, resolved.Text) else term
+
+
 def _context_rows(scene: Scene, _: Bindings) -> GuardedRows:
-    """A program writes the context, so its letter case counts."""
-    return {(Verbatim(key), Verbatim(value)): True for key, value in scene.setting.context}
+    return dict.fromkeys(scene.setting.context, True)
 
 
 def _let(node: resolved.Let) -> Search:

@@ -83,7 +83,13 @@ class Relations:
 
 
 def _own_acts(program: Program, ontology: Ontology) -> Iterable[Row]:
-    own = (node for node in program.matchers if not program.source_of(node.place).bundled)
-    for node in resolved.inside(own):
+    """Files from before the library had an act cannot have declared it."""
+
+    def is_own(node: resolved.Node) -> bool:
+        return not program.source_of(node.place).bundled
+
+    declared = {ontology.act_name(line.name) for line in program.acts if is_own(line)}
+    for node in resolved.inside(filter(is_own, program.matchers)):
         if isinstance(node, resolved.Says | resolved.Rewrite):
-            yield node.speaker, ontology.act_name(node.act.name)
+            name = ontology.act_name(node.act.name)
+            yield from [] if name in declared else [(node.speaker, name)]

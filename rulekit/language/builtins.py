@@ -60,7 +60,7 @@ class Constants(NamedTuple):
 
     ontology: Ontology
     own_acts: frozenset[Row]
-    """The speaker and the name of each act that the user's own files read."""
+    """The speaker and the name of each act that the user's own files read, and don't declare."""
 
 
 class Relation(NamedTuple):
@@ -104,7 +104,8 @@ def value_of(text: str | None) -> Any:
 
 def text_of(value: Any) -> str | None:
     """The spelling of a number or a value, or `None`."""
-    exact = _exact(value)
+    is_rounded = isinstance(value, float) and abs(value) >= 1e15
+    exact = None if is_rounded else _exact(value)
     return None if exact is None else typed_values.spell(exact)
 
 
@@ -166,6 +167,10 @@ def _exp(x: float) -> float:
 
 def _differ(a: Any, b: Any) -> Any:
     return (a < b) | (a > b)  # Unlike `!=`, false for NaN.
+
+
+def _differ_within_type(a: Any, b: Any) -> bool:
+    return typed_values.type_of(a) == typed_values.type_of(b) and bool(a != b)
 
 
 def _plain(
@@ -239,7 +244,7 @@ _FUNCTIONS = (
     Function("=", _VALUES, "truth", operator.eq),
     _plain("!=", _TEXTS, "truth", lambda a, b: not same(a, b)),
     _plain("!=", _NUMBERS, "truth", _differ),
-    Function("!=", _VALUES, "truth", _typed(operator.ne, _differ)),
+    Function("!=", _VALUES, "truth", _typed(_differ_within_type, _differ)),
     *_order("<", operator.lt),
     *_order("<=", operator.le),
     *_order(">", operator.gt),

@@ -149,7 +149,7 @@ def _active(events: Iterable[trace.Event]) -> set[str]:
     names: set[str] = set()
     for event in events:
         match event:
-            case trace.Fired():
+            case trace.Fired() | trace.RuledOut():
                 names.add(event.rule)
             case trace.WordsRead():
                 names.update(stretch.phrase for stretch in event.stretches)

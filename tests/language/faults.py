@@ -176,6 +176,7 @@ NAMES = [
     ("unknown-parameter", also("‸user.scor > 0.5"), "'user.score'"),
     ("unknown-parameter", formula("old * (‸1-support)"), "1 - support"),
     ("unknown-define", "define asked($s): when $s in informable\n" + also("‸askd($slot)"), "asked"),
+    ("unknown-define", script("facts: ‸naer(a, b)", "user: nothing", EXPECT), "'near'"),
     ("unknown-define", also("‸affirm()"), "user says affirm"),
     ("wrong-arity", "define asked($s): when $s in informable\n" + also("‸asked()"), "1 argument,"),
     ("wrong-arity", also("‸allows($slot)"), "2 arguments"),

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from rulekit import Ontology, RulekitError, Slot, load, parse_turn
-from rulekit.language import scopes
+from rulekit.language import scopes, syntax
 from rulekit.language.builtins import FUNCTIONS, RELATIONS, RESERVED_RELATIONS
+from rulekit.language.parser import parse
 from rulekit.language.tokens import RESERVED, spellings
 from rulekit.tracker import sources
 
@@ -134,3 +135,32 @@ def test_no_bundled_file_has_lost_a_name_of_the_first_release():
     for file, _, name in scopes._first_names():
         text = (RULES / file.removeprefix("<bundled>/")).read_text("utf-8")
         assert name in text, (file, name)
+
+
+def test_a_file_may_declare_every_name_that_assistant_has_gained(write):
+    program = load("assistant").program
+    forms = {
+        syntax.Define: "define {}(): when user says bye()",
+        syntax.Fact: "define {}(): when user says bye()",
+        syntax.Parameter: "parameter {} = 7",
+        syntax.Track: "track {} separately over informable end",
+        syntax.Rule: "rule {}: when user says bye() then forget everything",
+        syntax.Rewrite: "rule {}: when user says bye() then forget everything",
+    }
+    own = {
+        forms[type(node)].format(node.name)
+        for source in program.sources
+        for node in parse(source.text).walk()
+        if type(node) in forms and not getattr(node, "replaces", False)
+        if not any(
+            name == node.name
+            for file, _, name in scopes._first_names()
+            if "library/" in file or "assistant" in file
+        )
+    }
+    tracker = load(write("main.rules", "\n".join(['use "assistant"', *sorted(own)])), "outings")
+    turn = parse_turn(
+        "system: offer(table.day = friday), offer(table.day = monday) user: select(nth = 2)"
+    )
+    assert len(own) > 50
+    assert tracker.step(tracker.start(), turn).best() == {"table.day": "monday"}

@@ -16,6 +16,12 @@ def check(program: Program, ontology: Ontology | None, findings: Findings) -> No
     given = ontology.widths if ontology else {}
     lookups = resolved.every(resolved.FactLookup, [*program.behaviour, *program.properties])
     uses: list[resolved.FactLookup | resolved.Fact] = [*lookups, *program.facts]
+    for row in resolved.every(resolved.Fact, program.scripts):
+        if ontology and row.name not in {*given, *(fact.name for fact in program.facts)}:
+            hint = f"a turn gives rows only to a fact or a table; declare: fact {row.name}(_)"
+            findings.unknown(
+                "unknown-define", "fact", row.name, [*declared, *given], row.name_place, hint
+            )
     for use in uses:
         name, count = use.name, len(use.arguments)
         if name in given and name not in program.defines:
