@@ -1,7 +1,7 @@
 """Guesses how many rows each condition gives, so that the planner runs the narrow ones first."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import assert_never
 
 from rulekit.engine.facts import Columns
@@ -92,7 +92,7 @@ class Triggers:
     ) -> None:
         self._defines, self._relations, self._act_name = defines, relations, ontology.act_name
 
-    def test(self, heard: frozenset[tuple[str, str]]) -> Callable[[resolved.Clause], bool]:
+    def test(self, heard: Collection[tuple[str, str]]) -> Callable[[resolved.Clause], bool]:
         """Whether a `when` may hold, given each speaker with an act, and "fact" with a fact."""
         speakers = {speaker for speaker, _ in heard}
         defines: dict[str, bool] = {}

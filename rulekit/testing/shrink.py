@@ -33,6 +33,7 @@ def _simpler_turns(turn: Turn) -> Iterator[Turn]:
         for acts in _less_one(getattr(turn.system, "given", in_order(turn.system)))
     )
     yield from (attrs.evolve(turn, context=kept) for kept in _less_one([*turn.context.items()]))
+    yield from (attrs.evolve(turn, facts=dict(kept)) for kept in _less_one([*turn.facts.items()]))
     for scorer, picks in turn.suggestions.items():
         for fewer in _less_one(picks):
             yield attrs.evolve(turn, suggestions={**turn.suggestions, scorer: fewer})

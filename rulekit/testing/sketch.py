@@ -50,9 +50,13 @@ class Sketcher:
     def __init__(self, tracker: Tracker) -> None:
         self.program, self.ontology = program, ontology = tracker.program, tracker.ontology
         self.layouts = tracker.layouts
+        self.needs_now = ontology.needs_now or "now" in tracker.engine.reads.turn
         aims = [Aim(rule, name) for name, track in program.tracks.items() for rule in track.rules]
         aims += map(Aim, program.rewrites)
-        self.aims = [aim for aim in aims if aim.switch.name not in tracker.disabled]
+        rows = resolved.every(resolved.Fact, program.scripts)
+        self.facts = [fact for fact in rows if fact.row is not None]
+        """The rows that the turns of the file's own tests bring. Turns get no others."""
+        self.aims = [aim for aim in aims if self._may_fire(aim.switch, tracker)]
         has_reader = bool(program.readers.keys() - tracker.disabled)
         enabled = (phrase for phrase in program.phrases if phrase.name not in tracker.disabled)
         self.phrase_aims = list(map(Aim, enabled)) if has_reader else []
@@ -73,6 +77,21 @@ class Sketcher:
             for scorer in resolved.numbers_in([track.update], "scorer", "none")
         ]
         self.table_of = tracker.compiled.conditions.relations.table_of
+
+    def _may_fire(self, switch: resolved.Rule | resolved.Rewrite, tracker: Tracker) -> bool:
+        """It is on, and needs no relation that has no rows."""
+        acts = {
+            (speaker, self.ontology.act_name(name or "")) for speaker, name in switch.reads.acts
+        }
+        may_hold = tracker.compiled.conditions.triggers.test(
+            {*acts, *(("fact", f.name) for f in self.facts)}
+        )
+        possible = (
+            not switch.clauses
+            or getattr(switch, "otherwise", None)
+            or any(map(may_hold, switch.clauses))
+        )
+        return switch.name not in tracker.disabled and bool(possible)
 
     def sketch(self, pool: Pool, aim: Aim | None = None) -> Sketch:
         """A turn for this aim, or for any."""
@@ -166,7 +185,7 @@ class _Attempt:
         name = self.sketcher.ontology.slot_name(name) or name
         if text is None and value is not None:
             found = among.get(name) or self.sketcher.slots.get(name) or Slot(name, open=True)
-            text = _keep(value, self.pool.value(found), known)
+            text = _keep(value, self.pool.argument(found), known)
         return name, text
 
     def _meet(self, condition: resolved.Condition, known: Bindings, track: str | None) -> None:
@@ -189,6 +208,11 @@ class _Attempt:
             case resolved.Believes():
                 if self.depth and not isinstance(condition.value, resolved.Unknown):
                     self._believe(condition, known)
+            case resolved.BuiltinCall(_, (act, _)) if "order" in condition.relation.reads:
+                columns = {self.pool.slot(slots) for _ in range(2 * bool(slots))}
+                for _ in range(self.pool.pick((2, 1, 3))):
+                    row = {name: self.pool.any_value(slots[name]) for name in sorted(columns)}
+                    sketch.system.add(Act(_text(act, known) or "", row))
             case resolved.DefineCall():
                 self._call(condition, known, track)
             case (

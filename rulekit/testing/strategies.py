@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
+from rulekit.model.act import in_order
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
-from rulekit.testing.pool import Pool
+from rulekit.testing.pool import NOWS, Pool
 from rulekit.testing.sketch import Aim, Sketch, Sketcher
 from rulekit.tracker.tracker import Tracker
 
@@ -92,14 +93,21 @@ def _played(sketcher: Sketcher, pool: Pool, hypotheses: Sequence[Sequence[Sketch
         probability = int(1000 * pool.pick(SCORES)) // rivals[scorer, slot] / 1000
         reports = {name: pool.pick(REPORTS) for name in sketcher.reports[scorer]}
         suggestions[scorer] += (Suggestion(slot, value, probability, reports),)
+    context = {key: value for sketch in sketches for key, value in sketch.context.items()}
+    if sketcher.needs_now and ("now" in context or pool.one_in(2)):
+        context["now"] = pool.pick(NOWS)
+    facts: dict[str, list[tuple[str, ...]]] = {}
+    for fact in (fact for fact in sketcher.facts if pool.one_in(2)):
+        facts.setdefault(fact.name, []).extend([fact.row] if fact.row else [])
     turn = Turn(
-        system={act for sketch in sketches for act in sketch.system},
+        system=in_order({act for sketch in sketches for act in sketch.system}),
         user=[
             Hypothesis({act for sketch in hypothesis for act in sketch.user}, pool.pick(SCORES))
             for hypothesis in hypotheses
         ],
         words=[Utterance(text, pool.pick(SCORES)) for text in phrases],
-        context={key: value for sketch in sketches for key, value in sketch.context.items()},
+        context=context,
+        facts=facts,
         suggestions=suggestions,
     )
     return [*earlier, turn]
