@@ -8,7 +8,7 @@ import pytest
 
 from rulekit import RulekitError, limits
 from rulekit.service import dialogs
-from rulekit.service.errors import Refusal
+from rulekit.service.errors import RequestError
 from rulekit.service.loading import LoadOptions
 from rulekit.service.stores import open_store
 from rulekit.service.stores.records import StoreDown
@@ -43,7 +43,7 @@ def post(store, turn_id, pair="food = thai"):
 
 
 def refusal(call, *arguments):
-    with pytest.raises(Refusal) as raised:
+    with pytest.raises(RequestError) as raised:
         call(*arguments)
     return raised.value.status, raised.value.problem.code
 
