@@ -19,7 +19,7 @@ _TOKEN: Final = re.compile(
     r"""
       (?P<email> [a-z0-9][a-z0-9M._%+-]{0,63} @ (?: [a-z0-9M-]{1,63} \. ){1,8} [a-z]{2,24} )
     | (?P<initials> [a-z] (?: \.[a-z] (?![a-z0-9M]) )+ \.? )                      # p.m.
-    | (?P<elision> (?!o') [a-z][a-zM]{0,6} ' (?=[aeiouh]) )                       # l'una
+    | (?P<elision> (?!o') [a-z][a-zM]{0,6} ' (?=[aeiouh0-9]) )                    # l'una
     | (?P<signed> (?: [a-z] | ab ) - (?! [a-z0-9U-] ) )                           # B-
     | (?P<word>
         [a-z0-9]

@@ -10,10 +10,9 @@ from rapidfuzz.distance import OSA
 from text_to_num import alpha2digit
 
 from rulekit import limits
-from rulekit.model.folding import unaccented
 from rulekit.reading.tokens import Token
 from rulekit.reading.typed.chart import HYPHEN, Cell, Stretch
-from rulekit.reading.typed.grammar import ATOM
+from rulekit.reading.typed.grammar import ATOM, plain
 from rulekit.reading.typed.language import Language
 
 _DIGIT: Final = re.compile("[0-9]")
@@ -85,7 +84,7 @@ def _cells(text: str, kind: str, language: Language) -> list[Cell]:
     cells, at = [], 0
     for atom in ATOM.findall(text):
         if not (atom.isascii() and atom.isdigit()):
-            cells.append(_plain_cell((unaccented(atom), f"~{atom}"), language))
+            cells.append(_plain_cell((plain(atom), f"~{atom}"), language))
         else:
             # A figure may start the token or follow a dash, as in `1.5-2.5kg`.
             figure = (
@@ -108,7 +107,7 @@ def _digits_cell(digits: str, figure: tuple[int, float] | None, language: Langua
 
 
 def _word(text: str, language: Language) -> Iterator[Stretch]:
-    word, misspelt = unaccented(text), language.words["misspelt"]
+    word, misspelt = plain(text), language.words["misspelt"]
     yield from (Stretch(word, 0, 1), Stretch("$word", 0, 1))
     if word in language.words["small"]:
         yield Stretch("$small", 0, 1)

@@ -99,6 +99,11 @@ def compile_grammar(
     return root
 
 
+def plain(text: str) -> str:
+    """A token's text as a language's file has it: without accents or an elision's apostrophe."""
+    return unaccented(text.removesuffix("'") or text)
+
+
 def _malformed(message: str, place: Place, hint: str | None = None) -> RulekitError:
     return error("bad-grammar", message, place, hint)
 
@@ -165,9 +170,8 @@ def _items(text: str, known: Collection[str], place: Place) -> tuple[Item, ...]:
     if text[0] == "~" and len(text) == 2:
         return (Item(text),)
     if text[0] not in "$@" or len(text) == 1:
-        return tuple(
-            Item(a) for token in tokens_of(text) for a in ATOM.findall(unaccented(token.text))
-        )
+        tokens = tokens_of(text.removesuffix("'") or text)
+        return tuple(Item(atom) for token in tokens for atom in ATOM.findall(plain(token.text)))
     if not (match := _REFERENCE.fullmatch(text)):
         raise _malformed(f"expected a category such as $digits:day, but found '{text}'", place)
     sigil, category, low, high, operator, field = match.groups("")

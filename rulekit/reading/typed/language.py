@@ -20,7 +20,7 @@ from rulekit.formats.plain.yaml_text import (
     optional_text,
 )
 from rulekit.model.folding import fold, unaccented
-from rulekit.reading.typed.grammar import Node, compile_grammar
+from rulekit.reading.typed.grammar import Node, compile_grammar, plain
 
 FORMAT: Final = "rulekit-typed-values"
 VERSION: Final = 1
@@ -53,7 +53,7 @@ class Language:
 
     def is_common(self, word: str) -> bool:
         """Whether a token's text is an everyday word, or one with an ending."""
-        word, common = unaccented(word), self.words["common"]
+        word, common = plain(word), self.words["common"]
         if word in common or word in self.words["small"]:
             return True
         cuts = range(max(_SHORTEST_STEM, len(word) - 4), len(word))
@@ -81,9 +81,9 @@ def load_language(path: Path) -> Language:
         for key in file.keys() & {"numerals", "decimal-mark"}:
             settings[key] = as_text(file[key], f"'{key}'")
         for name, text in _section(file, "words", _LISTS).items():
-            words[name].update(_plain(text).replace("'", "").split())
+            words[name].update(_folded(text).replace("'", "").split())
         for character, text in _section(file, "spelling").items():
-            spelling.update(dict.fromkeys(_plain(text).split(), character))
+            spelling.update(dict.fromkeys(_folded(text).split(), character))
         for name, text in _section(file, "grammar").items():
             categories.setdefault(name, []).extend(_lines(text))
     return Language(
@@ -128,7 +128,7 @@ def _section(file: Fields, key: str, names: tuple[str, ...] | None = None) -> di
     return {str(name): as_text(node, f"'{name}'") for name, node in section.items()}
 
 
-def _plain(text: str) -> str:
+def _folded(text: str) -> str:
     return " ".join(map(unaccented, fold(text).split()))
 
 

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from rulekit.model.folding import unaccented
 from rulekit.reading.tokens import Token
 from rulekit.reading.typed.atoms import numeral_of
+from rulekit.reading.typed.grammar import plain
 from rulekit.reading.typed.language import Language
 from rulekit.reading.typed.mention import TypedMention
 from rulekit.reading.typed.spelled import Speller
@@ -35,10 +36,16 @@ class NameFinder:
         """The names that have capitals, or that stand alone but for words like "yes, it's"."""
         at = 0
         while at < len(self._tokens):
-            is_plain = self._is(at, "small") and len(self._text(at)) > 1
-            name = None if is_plain and not self._is(at, "also-names") else self.name_at(at)
+            name = self.name_at(at) if self._may_start_name(at) else None
             if name and self._stands_alone(name):
                 yield name
+            elif (
+                name
+                and name.end > at + 1
+                and self._starts_clause(at)
+                and name.cued_score == _LOWER_CASE
+            ):
+                yield name._replace(cued_score=_EVERYDAY)  # "tom okafor for two people"
             elif name and self._is_capitalised(name.end - 1) and name.cued_score > _EVERYDAY:
                 if name.end - name.start > 1:
                     yield name._replace(cued_score=_LOWER_CASE)
@@ -66,11 +73,17 @@ class NameFinder:
             words, end, score = _respelled(words, spelled[0]), last, _CAPITALISED
         return TypedMention(start, end, "name", ((" ".join(words), 1),), 0, score)
 
+    def _may_start_name(self, at: int) -> bool:
+        """With no cue, few small words do: "di" in "Di Maria", but not in "sono di Roma"."""
+        if self._is(at, "particles") and self._is(at, "small"):
+            return self._starts_clause(at) or self._tokens[at].written[0].isupper()
+        return not self._is(at, "small") or len(self._text(at)) == 1 or self._is(at, "also-names")
+
     def _text(self, at: int) -> str:
-        return unaccented(self._tokens[at].text) if 0 <= at < len(self._tokens) else ""
+        return plain(self._tokens[at].text) if 0 <= at < len(self._tokens) else ""
 
     def _is(self, at: int, listed: str) -> bool:
-        return self._text(at).rstrip("'") in self._words[listed]
+        return self._text(at) in self._words[listed]
 
     def _is_word(self, at: int) -> bool:
         is_word = at < len(self._tokens) and self._tokens[at].kind == "word"
@@ -78,11 +91,11 @@ class NameFinder:
 
     def _is_capitalised(self, at: int) -> bool:
         written = self._tokens[at].written if self._is_word(at) else ""
-        return written[:1].isupper() and not (len(written) > 1 and written.isupper())
+        return written[:1].isupper() and not written[1:].isupper()
 
     def _is_everyday(self, at: int) -> bool:
         text = self._text(at)
-        return self._language.is_common(text.rstrip("'")) or bool(numeral_of(text, self._language))
+        return self._language.is_common(text) or bool(numeral_of(text, self._language))
 
     def _starts_clause(self, at: int) -> bool:
         return at == 0 or self._tokens[at - 1].ends_clause
@@ -102,7 +115,7 @@ class NameFinder:
         """The words of a name, the index after them, and the cued score."""
         end = at = start
         while at < start + 2 * _MOST_WORDS and self._is_word(at):
-            is_initial = len(self._text(at)) == 1 and self._text(at).isascii()
+            is_initial = len(self._tokens[at].text) == 1 and self._text(at).isascii()
             if is_initial and (self._text(at + 1) == "." or not self._is(at, "small")):
                 if self._spelled_at(at)[0]:
                     break
@@ -119,6 +132,8 @@ class NameFinder:
             return [], start, 0
         words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
         if all(map(self._is_everyday, range(start, end))) and not is_announced:
+            if end > start + 1 and not all(self._is(at, "also-names") for at in range(start, end)):
+                return [], start, 0  # "Good Morning"
             is_plain = self._is_capitalised(start) and self._is(start, "also-names")
             return words, end, _LOWER_CASE if is_plain else _EVERYDAY
         return words, end, _CAPITALISED if self._is_capitalised(end - 1) else _LOWER_CASE
@@ -137,7 +152,9 @@ class NameFinder:
                     or self._is_rare(at + 1)
                     or (is_capitalised and not self._starts_clause(at))
                 )
-            is_marked = is_announced or not self._starts_clause(at)
+            # "Harding" and "Summers" only look like everyday words with an ending.
+            is_derived = is_last and not self._is(at, "common")
+            is_marked = is_announced or is_derived or not self._starts_clause(at)
             return is_capitalised and is_marked and not self._is(at, "small")
         if self._tokens[at].gap == "-" or is_capitalised:
             return (

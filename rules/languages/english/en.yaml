@@ -646,9 +646,11 @@ grammar:
     $figures <star|stars|of|cup|inch|rating>
     <rated|rating|scored|score> $figures
     <(how are you|how is it going|hows it going|thats all for|thats it for) [doing]> today
+  # "Move it from 3 to 4" names an old value and a new one.
   no-interval: |
-    <(change|changed|move|moved|switch|reschedule|shift|push|postpone) [$word] [$word] [$word]> from $clock:_ [$meridiem:_] to
-    <(change|changed|move|moved|switch|reschedule|shift|push|postpone) [$word] [$word] [$word]> from $day-end:_ to
+    $moving [$word] [$word] [$word] from ($time-end:_|$day-end:_) to
+  moving: |
+    change | changed | changing | move | moved | moving | switch | reschedule | shift | push | postpone | amend
 
 spelling:
   a: ay
