@@ -264,7 +264,7 @@ grammar:
     twelveish => hour=12
     noonish => hour=12
   oclock: |
-    oclock | o clock | o' clock | o ' clock | oclk
+    oclock | o clock | o' clock | o ("|') clock | oclk
   # Each is a time even with no word before it.
   plain-clock: |
     $hour $oclock | $colon-clock $oclock
@@ -294,7 +294,8 @@ grammar:
     $part-of-day | $night
   marked-clock: |
     $clock $meridiem [(in the|at) $time-of-day:_] => score=1
-    $clock [in the|in|at|of the] $time-of-day => score=1
+    $clock ([in the|in|of the] $time-of-day|at $night) => score=1
+    [in the] $time-of-day ($colon-clock|$plain-clock) => score=1
     ($digits:hour|$colon-clock|$dotted-clock) p => near=17.99 score=0.85
     $colon-clock a => near=5.99 score=0.3 cued=0.5
     $colon-clock $named-hour:_ => score=1
@@ -313,7 +314,8 @@ grammar:
     $about @bare-clock => score=0.1 cued=0.95
     <$date-words [,]> $hour ($spoken-minute|$minute) => score=0.9
     <$date-words [,]> $dotted-clock => score=0.85
-    <$tonight|$part-of-day> [,] @bare-clock <$stop> => score=0.75 cued=0.95
+    <($tonight|$part-of-day|at $night) [,]> @bare-clock <$stop> => score=0.75 cued=0.95
+    at $time-of-day $bare-clock => score=0.85 cued=0.97
     @bare-clock <, $tonight> => score=0.75 cued=0.95
     <$edge|,|maybe|say|it|do|be> @bare-clock <$tonight|(this|$near-day:_|$weekday:_) $time-of-day> => score=0.75 cued=0.95
     $about-hour => score=0.9
@@ -330,7 +332,8 @@ grammar:
   now: |
     now | right now | just now | at the moment
   coming: |
-    free | available | open | for | from | starting | come | coming | come in | go | going | leave | leaving | back | arrive | start
+    free | available | open | from | starting | come | coming | come in | leave | leaving | back | arrive | start
+    (table|book|booking|reservation|appointment|taxi|cab|ride|room|it) for
   date-words: |
     $month:_ $day-of-month:_ | $weekday:_ | $near-day:_
   after: |
@@ -373,8 +376,7 @@ grammar:
     <(rated|rating|ratings|score|priced|costs|cost|age|aged|version) [of|is|at]> $figure
     (how|what) about <$amount $stop>
     (party|group|family|total) of $whole
-    <(thats|is) (all|it)|bye|ok|okay> for now
-    <bye|goodbye|all|it|enough|fine|good> for $now
+    <thats|is|be|do|does> it for $now
     $now <that|i|im|we|can|could|please|lets>
 
   # Dates
@@ -645,7 +647,8 @@ grammar:
     for $days <from $named-day:_>
     $figures <star|stars|of|cup|inch|rating>
     <rated|rating|scored|score> $figures
-    <(how are you|how is it going|hows it going|thats all for|thats it for) [doing]> today
+    <how are you [doing]|how is it going|hows it going> today
+    <(all|thats it|is it|everything|enough|done|help|else|more) [i need|i needed] [for]> today <$edge|.|,|!|thanks|thank>
   # "Move it from 3 to 4" names an old value and a new one.
   no-interval: |
     $moving [$word] [$word] [$word] from ($time-end:_|$day-end:_) to
