@@ -40,6 +40,7 @@ def main() -> None:
             turns.growth(folder, rounds),
             turns.hard_turns(dev, folder, rounds),
             turns.unpruned(folder, rounds),
+            turns.factors(rounds),
         )
         for figure in parts[0] if options.only_track else itertools.chain(*parts):
             print(figure, flush=True)

@@ -85,11 +85,11 @@ GOALS: Final = 100_000
 LINKED_GOALS: Final = 20_000
 """Listed for the factors that one turn links, before they are pruned."""
 LINKED_CELLS: Final = 10_000_000
-"""Of work to list them."""
+"""Of work to link those factors, and again to list their goals."""
 UPDATE_CELLS: Final = 60_000_000
 """Of work for one track in one turn, unless `max_goals` is raised. A cell is one slot of a goal."""
-LISTED_VALUES: Final = 100_000
-"""Of one slot, where the values never heard are spelled out."""
+LISTED_VALUES: Final = 500_000
+"""Never heard, and spelled out for one belief."""
 OUTPUT_GOALS: Final = 10_000
 """Written for one turn of a factored belief, in DSTC2's format."""
 GOALS_WHEN_ALL_PRUNED: Final = 1000

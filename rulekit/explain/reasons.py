@@ -18,6 +18,8 @@ from rulekit.model.turn import Turn
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker
 
+_LOSSES: dict[str, Kind] = {"pruning": "pruned", "ruling out": "ruled-out"}
+
 
 def why_not(
     tracker: Tracker, turns: Iterable[Turn], slot: str, value: str, track: str | None = None
@@ -142,7 +144,7 @@ class _Inquiry:
                 details += self._gainer(self.records[part.turn])
             else:
                 message = f"{size if part is worst else f'the last {size}'} was {headline}"
-            kind: Kind = "pruned" if part.kind == "pruning" else "displaced"
+            kind = _LOSSES.get(part.kind, "displaced")
             source = part.rules[0] if part.kind == "case" and part.rules else part.update
             yield Reason(kind, message, part.turn, source, tuple(details))
 

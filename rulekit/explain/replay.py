@@ -58,6 +58,8 @@ class Record:
         events = (event for events in self.slots.values() for event in events)
         rules = {event.rule for event in events if isinstance(event, trace.Fired)}
         rules.update(stretch.phrase for read in self.words_read for stretch in read.stretches)
+        rules.update(event.rule for event in self.ruled_out)
+        rules.update(notice.rule for notice in self.after.notices if notice.rule)
         return rules | {done.rewrite for done in self.rewrites()}
 
     def scored(self) -> Turn:

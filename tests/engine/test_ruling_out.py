@@ -76,5 +76,5 @@ def test_explanations_show_what_was_ruled_out(tracker):
     assert "scaled up, as other goals were ruled out by rule clash (t.rules:1)" in text
     assert "ruled out: a = x, b = x at 0.6, with chance 0.9" in text
     reason = why_not(tracker(), GUESSES, "b", "x").reasons[0]
-    assert reason.turn == 1
+    assert (reason.kind, reason.turn) == ("ruled-out", 1)
     assert reason.message == "0.6 was ruled out by rule clash (t.rules:1)"

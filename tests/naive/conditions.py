@@ -13,7 +13,7 @@ import attrs
 from rulekit.language import syntax
 from rulekit.language.word_patterns import plain_texts
 from rulekit.model.names import slots_named_like
-from tests.naive import expressions
+from tests.naive import expressions, values
 
 
 @attrs.frozen
@@ -31,6 +31,8 @@ class Scene:
 
     model: object
     context: dict = attrs.Factory(dict)
+    facts: dict = attrs.Factory(dict)
+    """The turn's own."""
     system: frozenset = frozenset()
     user: frozenset = frozenset()
     score: float = 1.0
@@ -106,7 +108,9 @@ def _solve(pending, scene, env):
         match item:
             case (Link(parameter, inner, argument), scope):
                 return 0 if text_of(parameter, env, inner) or text_of(argument, env, scope) else 4
-            case (syntax.Not() | syntax.Compare(), _):
+            case (syntax.Let(), _):
+                return 4.5
+            case (syntax.Not() | syntax.Compare() | syntax.Holds("within" | "overlaps"), _):
                 return 5
             case (syntax.Holds("allows"), _):
                 return 3  # An open slot allows values that it cannot list.
@@ -141,7 +145,13 @@ def _ways(condition, scene, env, scope):
         case syntax.InList(item, name):
             return [bind(item, x, env, scope, model.slot_name) for x in _listed(name, model)]
         case syntax.Holds(name, terms):
-            return _rows(name, terms, model, env, scope)
+            return _rows(name, terms, scene, env, scope)
+        case syntax.Let(variable, expression):
+            result = expressions.evaluate(expression, meaning_in(scene, env, scope))
+            return [bind(variable, expressions.spelled(result), env, scope)]
+        case syntax.Fits(_, table):
+            fitted = [name for name in model.ontology.tables if _fits(name, condition, scene)]
+            return [bind(table, name, env, scope) for name in fitted]
         case syntax.Believes() | syntax.Suggests():
             return _reads(condition, scene, env, scope)
         case syntax.ExactlyOne():
@@ -176,8 +186,26 @@ def _listed(name, model):
     return slots_named_like(model.ontology, texts)
 
 
-def _rows(name, terms, model, env, scope):
+def _fits(name, condition, scene):
+    table = scene.model.ontology.tables[name]
+    goal = scene.source(syntax.Believes(condition.track, "has", None, None))
+
+    def agrees(column, cell):
+        held = list(goal[column]()) if column in goal else []
+        if not held or not cell or "dontcare" in (cell, *held) or expressions.alike(cell, *held):
+            return True
+        return values.overlaps(values.parse(cell), values.parse(*held))
+
+    return any(all(map(agrees, table.columns, row)) for row in scene.facts.get(name, table.rows))
+
+
+def _rows(name, terms, scene, env, scope):
+    model, tables = scene.model, scene.model.ontology.tables
     slots = model.ontology.slots.values()
+    if name in ("within", "overlaps"):
+        given = [values.parse(text_of(term, env, scope)) for term in terms]
+        yield env if getattr(values, name)(*given) else None
+        return
     if name == "allows":
         given = text_of(terms[1], env, scope)
         for slot in slots:
@@ -189,13 +217,19 @@ def _rows(name, terms, model, env, scope):
     rows = {
         "domain": [(slot.name, slot.domain) for slot in slots if slot.domain],
         "many": [(slot.name,) for slot in slots if slot.many],
+        "typed": [(slot.name, slot.type) for slot in slots if slot.type],
+        "column": [(table, column) for table in tables for column in tables[table].columns],
+        "now": [scene.context.get("now", "T").split("T")],
+        **{table: tables[table].rows for table in tables},
+        **scene.facts,
     }.get(
         name, [*model.ontology.facts.get(name, ()), *([text_of(t, {}) for t in w] for w in written)]
     )
     for row in rows:
         found = None if None in row else env
         for term, text in zip(terms, row, strict=True):
-            found = bind(term, text, found, scope)
+            if text or not isinstance(term, syntax.Wildcard):
+                found = bind(term, text or None, found, scope)
         yield found
 
 

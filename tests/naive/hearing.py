@@ -73,7 +73,7 @@ def hear(model, turn, previous):
             yield attrs.evolve(scene, user=acts, score=score, rank=rank)
 
     rescale = model.program.rescale
-    scene = Scene(model=model, context=turn.context, system=spelled(turn.system))
+    scene = Scene(model=model, context=turn.context, facts=turn.facts, system=spelled(turn.system))
     scene = attrs.evolve(scene, system=rewritten(model, "system", scene, previous))
     hypotheses, remainder = scaled([(spelled(h.acts), h.score) for h in turn.user], rescale)
     wordings, silence = scaled([(u.text, u.score) for u in turn.words], rescale)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rulekit.model.act import Act
 from rulekit.model.ontology import Ontology, Slot
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
-from tests.properties import linked
+from tests.properties import linked, typed
 from tests.properties.rule_files import Dice, Writer
 
 SCORES = (1.0, 0.5, 0.25, 0.125, 0.75, 0.3, 0.0)
@@ -90,6 +90,10 @@ def make_linked_scenario(dice):
     return Scenario(linked.make_rules(dice), linked.ONTOLOGY, linked.make_turns(dice))
 
 
+def make_typed_scenario(dice):
+    return Scenario(typed.make_rules(dice), typed.ONTOLOGY, typed.make_turns(dice))
+
+
 @st.composite
 def _made(draw, make):
     return make(Dice(lambda count: draw(st.integers(0, count - 1))))
@@ -101,4 +105,5 @@ def rule_files():
 
 
 def scenarios():
-    return _made(make_scenario) | _made(make_linked_scenario)
+    makers = make_scenario, make_scenario, make_linked_scenario, make_typed_scenario
+    return _made(lambda dice: dice.pick(*makers)(dice))

@@ -1,5 +1,6 @@
 """The generated scenarios are rich enough for the properties to mean something."""
 
+import math
 import re
 from collections import Counter
 from itertools import chain
@@ -15,10 +16,10 @@ from rulekit.engine import goals, likeliest, links
 from rulekit.language import resolved, syntax
 from rulekit.language.parser import parse
 from rulekit.model import trace
-from tests.naive import hearing, model
+from tests.naive import conditions, expressions, hearing, model, values
 from tests.naive.worlds import World
 from tests.properties.compare import assert_same, compare_with_model, plain, tracker_of
-from tests.properties.generate import make_linked_scenario, make_scenario
+from tests.properties.generate import make_linked_scenario, make_scenario, make_typed_scenario
 from tests.properties.rule_files import Dice
 
 
@@ -34,21 +35,29 @@ def linked():
     return [(scenario, tracker_of(scenario)) for scenario in made]
 
 
-def test_every_construct_is_written(sample):
-    written = {type(node) for s, _ in sample for node in parse(s.rules, "made-up.rules").walk()}
+@pytest.fixture(scope="module")
+def typed():
+    made = [make_typed_scenario(Dice(Random(seed).randrange)) for seed in range(60)]
+    return [(scenario, tracker_of(scenario)) for scenario in made]
+
+
+def test_every_construct_is_written(sample, typed):
+    written = {
+        type(node) for s, _ in sample + typed for node in parse(s.rules, "made-up.rules").walk()
+    }
     nodes = {kind.__name__ for kind in syntax.Node.__subclasses__()} - {"Lowered", "ListName"}
     assert {kind.__name__ for kind in written} == nodes
 
 
-def test_rules_of_every_shape_fire(sample):
+def test_rules_of_every_shape_fire(sample, typed):
     rules, fired = 0, []
-    for scenario, tracker in sample:
+    for scenario, tracker in sample + typed:
         events = []
         try:
             list(tracker.track(scenario.turns, events.append))
         except RulekitError:
             continue
-        names = {event.rule for event in events if isinstance(event, trace.Fired)}
+        names = {event.rule for event in events if isinstance(event, trace.Fired | trace.RuledOut)}
         fired += [tracker.program.switches[name] for name in names]
         rules += sum(len(track.rules) for track in tracker.program.tracks.values())
     assert len(fired) > rules / 4
@@ -60,7 +69,8 @@ def test_rules_of_every_shape_fire(sample):
     assert {shape: shapes[shape] for shape in wanted if shapes[shape] < 5} == {}
 
 
-def test_few_are_too_large_for_the_model(sample):
+def test_few_are_too_large_for_the_model(sample, typed):
+    assert all(compare_with_model(tracker, scenario.turns) for scenario, tracker in typed)
     compared = [compare_with_model(tracker, scenario.turns) for scenario, tracker in sample]
     assert compared.count(False) < len(sample) / 20
 
@@ -130,14 +140,17 @@ FAULTS = {
             model.rescaled(paths, "rule out within the hypothesis"), "rule out"
         ),
     ),
+    "every goal fits": (conditions, "_fits", lambda *_: True),
+    "typed values have no order": (values, "holds", lambda *_: False),
+    "nothing is computed": (expressions, "computed", lambda *_: math.nan),
     "no scorer is heard": (model.Update, "read_scorer", lambda *_: {}),
     "no track is read": (model.Update, "read_track", lambda *_: {}),
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_in_the_model_shows(sample, linked, monkeypatch, fault):
+def test_a_fault_in_the_model_shows(sample, linked, typed, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError):
-        for scenario, tracker in chain(*zip(linked, sample, strict=False), sample):
+        for scenario, tracker in chain(*zip(linked, typed, sample, strict=False), linked, sample):
             compare_with_model(tracker, scenario.turns)
