@@ -254,6 +254,10 @@ def test_without_now_only_a_full_date_counts():
     assert found == [None, None, "2030-05-03"]
 
 
+def test_a_long_row_of_repeating_words_ends():
+    assert best("double triple " * 700 + "five", PHONE) == "555"
+
+
 def test_numbers_past_the_limit_are_not_read():
     tokens = tokens_of("7, " * (limits.TYPED_NUMBERS + 5))
     assert len(finder_of("en").mentions(tokens, NOW, ["number"])) == limits.TYPED_NUMBERS

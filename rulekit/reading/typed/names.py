@@ -37,21 +37,20 @@ class NameFinder:
         at = 0
         while at < len(self._tokens):
             name = self.name_at(at) if self._may_start_name(at) else None
-            if name and self._stands_alone(name):
-                yield name
-            elif (
-                name
-                and name.end > at + 1
-                and self._starts_clause(at)
-                and name.cued_score == _LOWER_CASE
-            ):
-                yield name._replace(cued_score=_EVERYDAY)  # "tom okafor for two people"
-            elif name and self._is_capitalised(name.end - 1) and name.cued_score > _EVERYDAY:
-                if name.end - name.start > 1:
-                    yield name._replace(cued_score=_LOWER_CASE)
-                elif not self._starts_clause(at):
-                    yield name._replace(cued_score=_AMONG_OTHER_WORDS)
+            if name and (score := self._score_with_no_cue(name)):
+                yield name._replace(cued_score=min(score, name.cued_score))
             at = name.end if name else at + 1
+
+    def _score_with_no_cue(self, name: TypedMention) -> float:
+        """The most that it scores as an answer, where no words introduce it."""
+        if self._stands_alone(name):
+            return 1
+        is_long, is_first = name.end > name.start + 1, self._starts_clause(name.start)
+        if name.cued_score <= _EVERYDAY:
+            return 0
+        if not self._is_capitalised(name.end - 1):
+            return _EVERYDAY if is_long and is_first else 0  # "tom okafor for two people"
+        return _LOWER_CASE if is_long else 0 if is_first else _AMONG_OTHER_WORDS
 
     def name_at(self, start: int) -> TypedMention | None:
         """The name that starts at a token, with its title and its spelling if it has them."""

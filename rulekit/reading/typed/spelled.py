@@ -37,8 +37,8 @@ class Speller:
         self._tokens = tokens
         self._language = language
 
-    def group_at(self, start: int) -> Group | None:
-        """The characters that start at a token."""
+    def group_at(self, start: int, may_repeat: bool = True) -> Group | None:
+        """The characters that start at a token. A word such as "double" may repeat the first."""
         tokens, language = self._tokens, self._language
         if start >= len(tokens):
             return None
@@ -46,12 +46,10 @@ class Speller:
         word = unaccented(token.text)
         spelled = language.spelling.get(word, "")
         if spelled[1:].isdigit():
-            after = language.spelling.get(tokens[start + 1].text) if start + 1 < len(tokens) else ""
-            if after == spelled or not (group := self.group_at(start + 1)):
+            if not (may_repeat and (group := self.group_at(start + 1, may_repeat=False))):
                 return None
-            return Group(
-                start, group.end, group.text[0] * (int(spelled[1]) - 1) + group.text, False
-            )
+            text = group.text[0] * (int(spelled[1]) - 1) + group.text
+            return Group(start, group.end, text, False)
         if numeral_of(token.text, language):
             window = tokens[start : start + 5]
             said = [n for n in numerals(window, language) if n[0] == 0 and n[2] == "$numeral"]
@@ -114,11 +112,14 @@ def spelled_mentions(
             yield from _mentions("code", [group for group in run if group.text != "+"], taken)
             for is_phone, groups in groupby(run, lambda g: g.text.isdigit() or g.text == "+"):
                 yield from _mentions("phone", list(groups), taken) if is_phone else ()
-        elif (
-            (word := tokens[at].text).isascii() and word.isalpha() and not language.is_common(word)
-        ):
+        elif _is_rare_word(word := tokens[at].text, language):
             yield TypedMention(at, at + 1, "code", ((word.upper(), 1),), 0, 0.5)
         at = run[-1].end if run else at + 1
+
+
+def _is_rare_word(word: str, language: Language) -> bool:
+    """Such a word may be a code of letters alone."""
+    return word.isascii() and word.isalpha() and not language.is_common(word)
 
 
 def _with_zeros(run: list[Group]) -> list[Group]:
