@@ -116,7 +116,7 @@ grammar:
     $iso-date
     $8-digits{19000101-20991231}:yyyymmdd => score=0.7
     $full-year $slash $month $slash $day-figure => score=1
-    $day-figure $slash $month $slash $year-figure => score=1
+    $day-figure $slash $month $slash $year-figure => score=1 share=5
     $month $slash $day-figure $slash $year-figure => score=1
     $month / $day-figure | $day-figure / $month => score=1
     $month $slash $full-year $slash $day-figure | $day-figure $slash $full-year $slash $month => score=1

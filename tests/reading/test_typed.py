@@ -51,6 +51,7 @@ PLAIN = [
         feb 29 = 2028-02-29; the 1st of next month = 2027-04-01; 3 days ago = 2027-03-01
         the last Friday in April = 2027-04-30; good friday = 2027-03-26; black friday = 2027-11-26
         ten days before christmas = 2027-12-15; march 10 10 am = 2027-03-10; tonight = 2027-03-04
+        the Friday after Easter = 2027-04-02; the Monday before Christmas = 2027-12-20
         next weekend = 2027-03-13/2027-03-14; in June = 2027-06-01/2027-06-30
         May 3-5 = 2027-05-03/2027-05-05; from the 28th to the 2nd of May = 2027-04-28/2027-05-02
         wednesday to friday = 2027-03-10/2027-03-12; after the 15th = 2027-03-16/..
@@ -63,7 +64,7 @@ PLAIN = [
         tomorrow morning at 5 = 05:00; dinner at 9 = 21:00; 9 or 10 pm = 22:00
         in an hour and a half = 11:30; march 10 10 am = 10:00; in the afternoon = 12:00/18:00
         after 2 = 14:00/..; until midnight = ../23:59; between 11 and 1 = 11:00/13:00
-        from 9 to 5 = 09:00/17:00; 7-8pm = 19:00/20:00
+        19.00hrs = 19:00; from 9 to 5 = 09:00/17:00; 7-8pm = 19:00/20:00
     """),
     *cases(DURATION, "en", """
         an hour and a quarter = PT1H15M; 1.5 hours = PT1H30M; a 20-minute walk = PT20M

@@ -41,13 +41,15 @@ def dates_of(stretch: Stretch, today: date | None) -> Days:
 
 
 def _shifted(stretch: Stretch, today: date | None) -> Days:
-    """Reads "tomorrow", "two weeks after Easter", or "the Friday in three weeks"."""
+    """Reads "tomorrow", "two weeks after Easter", "Friday in a week" or "the Friday before it"."""
     base, length = stretch.parts.get("base"), duration_of(stretch.fields)
     found = []
     for day, weight in dates_of(base, today) if base else [(today, 1.0)] if today else []:
         if length and (moved := typed_values.after(day, length)):
-            weekday = stretch.fields.get("weekday", moved.weekday())
-            found.append((moved + timedelta(weekday - moved.weekday()), weight))
+            apart = stretch.fields.get("weekday", moved.weekday()) - moved.weekday()
+            if step := stretch.fields.get("step"):  # Else the weekday is in the same week.
+                apart %= 7 * step
+            found.append((moved + timedelta(apart), weight))
     return found
 
 

@@ -269,7 +269,7 @@ grammar:
   plain-clock: |
     $hour $oclock | $colon-clock $oclock
     $named-hour
-    half (past|after) $any-hour => offset=30
+    half (past|after) $any-hour [$oclock] => offset=30
     $minutes-off:offset (past|after) $any-hour [$oclock]
     $whole{1-59}:offset past $any-hour [$oclock]
     [a] quarter (to|till|til|of|before) $any-hour [$oclock] => offset=-15
@@ -277,11 +277,15 @@ grammar:
     $hour hundred hours | (oh|o|zero) $hour hundred [hours] => am=1
     $4-digits{0-2400}:hhmm (hours|hrs|h) => am=1
     $hour h $minute => am=0.9
+    ($dotted-clock|$padded{0-9}:hour $minute) (hours|hrs|h) => am=1 score=0.9
+    $2-digits{13-23}:hour (hrs|h) => score=0.4 cued=0.95
+    (oh|o|zero) $numeral{1-9}:hour $spoken-minute => am=0.9 score=0.85
+    $hour : $minute => score=0.9
   # Each is a time after "at", before "pm", or as an answer.
   bare-clock: |
     $hour => score=0 cued=0.9
     $hour $spoken-minute [minutes] => score=0.7 cued=0.97
-    $hour $minute => score=0.55 cued=0.95
+    $hour [;] $minute => score=0.55 cued=0.95
     $dotted-clock => score=0.4 cued=0.95
     $packed-clock => score=0.05 cued=0.9
     half $hour => offset=30 score=0.75
@@ -293,7 +297,7 @@ grammar:
   time-of-day: |
     $part-of-day | $night
   marked-clock: |
-    $clock $meridiem [(in the|at) $time-of-day:_] => score=1
+    $clock [in the] $meridiem [(in the|at) $time-of-day:_] => score=1
     $clock ([in the|in|of the] $time-of-day|at $night) => score=1
     [in the] $time-of-day ($colon-clock|$plain-clock) => score=1
     ($digits:hour|$colon-clock|$dotted-clock) p => near=17.99 score=0.85
@@ -307,7 +311,8 @@ grammar:
   time: |
     $plain-clock | $marked-clock | $bare-clock
     (at|@|$about|at $about) @exact-time
-    $any-time (ish|sharp|on the dot) => score=0.85 cued=0.97
+    @exact-time (ish|sharp|on the dot)
+    @bare-clock (ish|sharp|on the dot) => score=0.85 cued=0.97
     (at|@|at $about) @bare-clock <$stop> => score=0.92 cued=0.97
     (at|@|at $about) @bare-clock => score=0.7 cued=0.95
     (around|round|circa|around about|round about) @bare-clock <$stop> => score=0.7 cued=0.95
@@ -346,6 +351,7 @@ grammar:
     (or|and) (earlier|before|sooner) | at the latest
   time-end: |
     [$about] $any-time
+    now => seconds=0
   times: |
     $after [$about] @exact-time:from [$or-later] | [at] @exact-time:from $or-later
     $before [$about] @exact-time:until [$or-earlier] | [at] @exact-time:until $or-earlier
@@ -474,6 +480,9 @@ grammar:
     [the] $day-rank [day] [of] $other-month | [the] $day-figure of $other-month
     $other-month [,] [on] the $day-rank
     [the] last day of $some-month => day=-1
+    [the] last day of (the year|$year) => month=12 day=31
+    [the] end of (the year|$year) => month=12 day=31 score=0.6 cued=0.85
+    [the] first [day] of (the year|$year) => month=1 day=1
     [the] end of $some-month => day=-1 score=0.6 cued=0.85
     [the] (start|beginning) of $some-month => day=1 score=0.6 cued=0.85
     [the] $week-of-month $weekday (of|in) $some-month
@@ -554,6 +563,10 @@ grammar:
     $days (from|after|since|following) $day:base
     $days (before|prior to|ahead of) $day:base => sign=-1
     $days ago $near-day:base => sign=-1
+    [the] [first] $weekday (after|following) $named-day:base => days=1 step=1
+    [the] [last] $weekday before $named-day:base => days=-1 step=-1
+    in $multiple:days nights => score=0.85
+    $multiple:days nights ago => sign=-1 score=0.85
     the day (after|following) $named-day:base => days=1
     the (day|night) before $named-day:base | the eve of $named-day:base => days=-1
     $weeks [on|this|next] $weekday:base | $weeks $near-day:base => score=0.9
@@ -582,8 +595,9 @@ grammar:
     on [the|a] @day => score=0.95
     on the @day-rank <$stop> | on $digits{1-31}:day (st|nd|rd|th) <$stop> => score=0.92
     the $rank-day <$stop> => score=0.85
+    on the $day-figure <$edge|.|,|!|?|at|please> => score=0.75 cued=0.95
     the $digits{10-31}:day (st|nd|rd|th) => score=0.7 cued=0.95
-    $weekday $day-figure <$edge|.|,|!|?|at> => score=0.75 cued=1
+    [on] $weekday $day-figure <$edge|.|,|!|?|at> => score=0.75 cued=1
     $weekday (next|coming) <$edge|.|,|!|?|at|please> => step=0 score=0.9
     $day-and-month [,] $2-digits{32-99}:year <$stop> => score=0.9 cued=1
     the @day-rank <$stop> => score=0.25 cued=0.95
@@ -628,6 +642,7 @@ grammar:
     since $since-day:from
     between $day-end:from (and|$to) $day-end:until => loose=1 score=0.9
     [from] $day-end:from $to $day-end:until => cued=1
+    [the] $rank-day:from $to [the] $rank-day:until <$stop> => score=0.85
     from $day-end:from $to $day-end:until <$stop> => score=0.9
     [from|between] @day-figure:from (and|$to) @day-and-month:until => score=0.9
     [from] @day-and-month:from $to @day-figure:until <$stop> => score=0.9

@@ -411,6 +411,8 @@ grammar:
     $near-day:base vor $days | $days vor [dem] $day:base => sign=-1
     [am|den|der] tag nach [dem] $day:base => days=1
     [am|den|der] (tag|abend) vor [dem] $day:base => days=-1
+    $weekday nach [dem] $named-day:base => days=1 step=1
+    $weekday vor [dem] $named-day:base => days=-1 step=-1
     $weekday in $days => score=1
     $near-day:base in (acht|8) tagen => days=7 share=3
     am (nächsten|folgenden) tag | am tag (danach|darauf) => days=1 score=0.55 cued=0.8

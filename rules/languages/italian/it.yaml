@@ -365,6 +365,8 @@ grammar:
     $days prima (di|del|dell') $day:base => sign=-1
     il giorno dopo [il] $named-day:base => days=1
     il giorno prima (di|del|dell') $named-day:base => days=-1
+    $weekday dopo [il] $named-day:base => days=1 step=1
+    $weekday prima (di|del|dell') $named-day:base => days=-1 step=-1
     $weekday (tra|fra) $days => score=1
     ($near-day:base|$weekday:base) a otto => days=7
     il giorno (dopo|seguente|successivo) | l'indomani => days=1 score=0.55 cued=0.8
