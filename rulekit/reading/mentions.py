@@ -57,6 +57,12 @@ def _nearest(mentions: list[Mention]) -> list[Mention]:
     return [m._replace(distance=EXACT) if m.distance == INFLECTED else m for m in nearest]
 
 
+def _less_known_names(values: list[Mention]) -> list[Mention]:
+    """A listed value looks like no person's name, though `names` may still take it for one."""
+    known = {mention.end for mention in values if mention.form == "listed" and mention.clear_score}
+    return [mention for mention in values if mention.form != "name" or mention.end not in known]
+
+
 def _uncued(typed: TypedMention) -> float:
     return typed.score if typed.score >= _LEAST_CLEAR else 0.0
 
@@ -129,6 +135,8 @@ class MentionFinder:
             written = text[tokens[start].start : tokens[name.end - 1].end]
             for kind, mention in self._named(name, written):
                 found[kind][start].append(mention)
+        if "name" in self._typed_slots:
+            found["value"] = {at: _less_known_names(ms) for at, ms in found["value"].items()}
         for kind in found.keys() & {"slot", "domain", "task"}:
             found[kind] = {start: _nearest(mentions) for start, mentions in found[kind].items()}
         return found

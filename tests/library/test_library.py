@@ -30,7 +30,8 @@ def test_it_has_tests_and_properties_and_its_tests_fire_all_its_rules(cli, name)
 def test_assistant_and_the_cookbook_have_every_part():
     assistant = (RULES / "assistant.rules").read_text()
     cookbook = (RULES.parent / "docs" / "cookbook.md").read_text(encoding="utf-8")
-    assert [part for part in PARTS if f'use "{part}"' not in assistant] == []
+    assert [part for part in PARTS if f'use "{part}"' not in assistant] == ["library/which-slot"]
+    assert 'use "library/which-slot"' in (RULES / "assistant-en.rules").read_text()
     assert [part for part in PARTS if part not in cookbook] == []
 
 

@@ -1,0 +1,7 @@
+slots:
+  from_city: {open: true}
+  to_city: {open: true}
+  leave_at: {type: time}
+  arrive_by: {type: time}
+  amount: {type: number}
+  note: {open: true}
