@@ -277,7 +277,7 @@ grammar:
     $hour hundred hours | (oh|o|zero) $hour hundred [hours] => am=1
     $4-digits{0-2400}:hhmm (hours|hrs|h) => am=1
     $hour h $minute => am=0.9
-    ($dotted-clock|$padded{0-9}:hour $minute) (hours|hrs|h) => am=1 score=0.9
+    $dotted-clock (hrs|h) | $padded{0-9}:hour $minute (hours|hrs|h) => am=1 score=0.9
     $2-digits{13-23}:hour (hrs|h) => score=0.4 cued=0.95
     (oh|o|zero) $numeral{1-9}:hour $spoken-minute => am=0.9 score=0.85
     $hour : $minute => score=0.9
