@@ -165,7 +165,13 @@ def test_small_talk_names_nothing_even_when_asked(language, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["why do you need that?", "will you repeat it", "do you have halal food", "Good Morning"],
+    [
+        "why do you need that?",
+        "will you repeat it",
+        "do you have teff",
+        "August 7th",
+        "Good Morning",
+    ],
 )
 def test_a_question_or_greeting_is_no_name(text):
     assert best(text, NAME) is None
@@ -233,6 +239,11 @@ def test_an_interval_settles_the_dates_inside_it():
 
 def test_moving_from_one_day_to_another_is_no_interval():
     assert best("move it from the 10th to the 8th", DATE) in ("2027-03-10", "2027-03-08")
+
+
+@pytest.mark.parametrize("text", ["5 people and I need it today", "for 5 adults and I have a dog"])
+def test_the_subject_of_a_new_clause_is_not_counted(text):
+    assert best(text, PEOPLE) == "5"
 
 
 def test_a_head_count_is_only_for_a_slot_of_people():

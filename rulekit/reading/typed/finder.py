@@ -46,16 +46,16 @@ class TypedFinder:
             The mentions, by their start.
         """
         wanted = get_args(ValueType) if types is None else types
-        needs_grammar = any(type not in ("email", "name") for type in wanted)
-        ordered = ordered_mentions(tokens, self._language, now) if needs_grammar else []
+        ordered = ordered_mentions(tokens, self._language, now)
+        taken = {n for m in ordered if m.score >= 0.5 for n in range(m.start, m.end)}
         found = list(ordered)
         if "code" in wanted or "phone" in wanted:
-            taken = {n for m in ordered if m.score >= 0.5 for n in range(m.start, m.end)}
             found += spelled_mentions(tokens, self._language, taken)
         if "email" in wanted:
             found += email_mentions(tokens, self._language)
-        if "name" in wanted:
-            found += NameFinder(tokens, self._language).mentions()
+        if "name" in wanted:  # The "August" of "August 7th" is no name.
+            names = NameFinder(tokens, self._language).mentions()
+            found += [name for name in names if name.end - 1 not in taken]
         found += [m.implied for m in ordered if m.implied and m.type not in wanted]
         return sorted((m for m in found if m.type in wanted), key=lambda m: (m.start, -m.end))
 

@@ -38,7 +38,7 @@ _INTERVALS: Final[dict[str, OrderedType]] = {
 _TYPES: Final = _POINTS | _INTERVALS
 _VETOES: Final = {
     "$no-value": tuple(_TYPES),
-    "$no-number": ("$number", "$numbers", "$head-count"),
+    "$no-head-count": ("$head-count",),
     "$no-date": ("$date", "$dates"),
     "$no-time": ("$time", "$times", "$day-part", "$time-hint"),
     "$no-duration": ("$duration", "$durations"),

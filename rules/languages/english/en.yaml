@@ -37,7 +37,8 @@ grammar:
     [a] dozen => n=12
     half a dozen | a half dozen => n=6
   number: |
-    $about @amount | @amount ish | @amount or so => score=0
+    $about @amount | @amount or so => score=0
+    <$edge|maybe|are|be|were> @amount ish | @amount ish <people|guests|of us|$companions|$currency> => score=0
     (minus|negative) $amount => *n=-1 score=0
     <$edge|$small|:> - $figure => *n=-1 score=0
     [nought|zero] point $fraction => score=0 cued=0.9
@@ -70,9 +71,9 @@ grammar:
     $amount:from <$word $or-more> | $amount:until <$word $or-less> => score=0 share=50
   no-value: |
     (this|that|which|no|any|every|each|some|another|other|same|either|neither|last|next|good|nice|new) one
-    <the> one <$word>
+    <the> one <$small>
     <(a|an|the) [$amount] $word> one <$stop>
-    <$rank> one
+    <$rank> one <$stop>
     one <of (the|these|those|them|your|their|my|our)>
     <$edge|,|.|and|but|because> one <of us (is|has|will|needs|cant|cannot|does|doesnt|uses)>
     one <(second|sec|moment|way|another|day i|more (thing|question|time)|other (thing|question)|question|thing)>
@@ -112,9 +113,11 @@ grammar:
   member: |
     ($owner|a|an) [$kind-of] $companion => n=1
     the (wife|husband|missus) | mum | mom | dad => n=1
-    [$owner|the] @whole [of $owner] [$kind-of] ($companion|$companions)
+    $counted-member
     ($owner|the) (parents|grandparents|twins|in laws|folks) => n=2
     ($owner|the) triplets => n=3
+  counted-member: |
+    [$owner|the] @whole [of $owner] [$kind-of] ($companion|$companions)
     a couple of [$owner] $companions => n=2
     @whole (couples|pairs) => *n=2
   # These count only beside other members.
@@ -137,7 +140,9 @@ grammar:
     $party-start{2-99}:+n , $further-member:+n
   head-count: |
     $party => score=0.8
-    $member{2-999} => score=0.55 cued=0.9
+    $counted-member{2-999} => score=0.55 cued=0.9
+    <for> $member{2-999} => score=0.55 cued=0.9
+    $member{2-999} => score=0.1 cued=0.8
     <for> $member{1-1} <$stop> => score=0.1 cued=0.5
     (with|bringing) ($member|@whole (others|other people|guests)) => +n=1 score=0.6 cued=0.9
     (just|only) [for] (me|myself) | (me|myself) (only|alone) | by myself | on my own | for myself => n=1 score=0.7 cued=0.95
@@ -145,6 +150,12 @@ grammar:
     both of us => n=2 score=0.7
     <are|were|as|for> a couple <$stop> => n=2 score=0.55 cued=0.9
     @whole (seater|top) => score=0.7
+  # Here "and I" begins a new clause.
+  no-head-count: |
+    <people|guests|of us> [,] and i $verb
+    <(for|with|have|bring|bringing|are) $member:_> [,] and i $verb
+  verb: |
+    am | was | have | had | need | want | would | will | think | can | cant | dont | do | also | just | must | wanted
 
   # Durations
   clock-unit: |
@@ -285,7 +296,7 @@ grammar:
   bare-clock: |
     $hour => score=0 cued=0.9
     $hour $spoken-minute [minutes] => score=0.7 cued=0.97
-    $hour [;] $minute => score=0.55 cued=0.95
+    $hour [;] $minute => score=0.65 cued=0.95
     $dotted-clock => score=0.4 cued=0.95
     $packed-clock => score=0.05 cued=0.9
     half $hour => offset=30 score=0.75
@@ -331,7 +342,8 @@ grammar:
     [$about] @hours (later|hence) => score=0.6 cued=0.95
     @hours ago => sign=-1 score=0.85
     in $whole{5-59}:seconds <$stop> => *seconds=60 score=0.3 cued=0.85
-    $now => seconds=0 score=0.2 cued=0.9
+    $now => seconds=0 score=0.2 cued=0.4
+    <$edge|,|for|is|do|about|it|maybe|please|just> $now => seconds=0 score=0.2 cued=0.9
     <$coming> $now => seconds=0 score=0.8
     asap | as soon as possible | right away | straight away | immediately => seconds=0 score=0.45 cued=0.9
   now: |
@@ -658,7 +670,7 @@ grammar:
     <happy|merry> $holiday
     $currency $amount
     $count
-    $rank (one|option|floor|time|choice|street|st|avenue|ave|row|place|birthday|anniversary|class|name|thing|person)
+    $rank (one <$stop>|option|floor|time|choice|street|st|avenue|ave|row|place|birthday|anniversary|class|name|thing|person)
     for $days <from $named-day:_>
     $figures <star|stars|of|cup|inch|rating>
     <rated|rating|scored|score> $figures
@@ -843,3 +855,8 @@ words:
     weird welcome well went west wheelchair white whole wide wife wifi win window wine winter wish
     woman women wonder wood word work world worried worry worse worst worth write writing written
     wrong wrote yeah year yep young zero zip
+    alcohol annoyed asthmatic category celiac coeliac deaf degree desire device diabetic disappoint
+    duration elderly ensure entry etc forecast frustrate furious halal hopeless hosting hoping
+    inexpensive intolerant kosher lactose length lonely luxury mood outbound overall overnight
+    pescatarian pickup pleasant pricey property retire savings selection serving specify speed
+    starving success temperature thankful thirsty title upcoming vehicle verify
