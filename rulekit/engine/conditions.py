@@ -13,11 +13,13 @@ from rulekit.engine.relations import Relations
 from rulekit.engine.scene import GuardedRows, Match, Scene, Search, too_many_matches
 from rulekit.engine.spelling import Spelling
 from rulekit.language import resolved
-from rulekit.language.binding import Step, counted_by
+from rulekit.language.binding import Plan, Step, counted_by
 from rulekit.language.program import Program
 from rulekit.language.resolved import Names
 from rulekit.model.frozen import EMPTY
 from rulekit.model.sameness import Verbatim, folded, same
+
+_DefineRows = Callable[[Scene, tuple[str | None, ...]], GuardedRows]
 
 # Where an update case finds what its tests read, among its bindings.
 SLOT_AT_HAND, SUPPORTED, CURRENT, OPPOSED = "the slot", "the new", "the current", "is opposed"
@@ -31,7 +33,7 @@ class ConditionCompiler:
         self.relations = Relations(program, spelling.ontology)
         self.planner = JoinPlanner(program.defines, self.relations)
         self.triggers = Triggers(program.defines, self.relations, spelling.ontology)
-        self._compiled_defines: dict[int, list[Search]] = {}
+        self._compiled_defines: dict[int, _DefineRows] = {}
 
     def clause(
         self, conditions: Sequence[resolved.Condition], bound: Names, outside: Names
@@ -51,7 +53,8 @@ class ConditionCompiler:
                     if held is True:
                         extended += inner(scene, partial)
                     else:
-                        extended += [(way, all_of([held, g])) for way, g in inner(scene, partial)]
+                        ways = [(way, all_of([held, g])) for way, g in inner(scene, partial)]
+                        extended += [match for match in ways if match[1] is not False]
                     if len(extended) > limits.MATCHES:
                         raise too_many_matches(limits.MATCHES, place)
                 if not extended:
@@ -93,7 +96,7 @@ class ConditionCompiler:
             case resolved.Let():
                 return _let(node)
             case resolved.Not(conditions, needs):
-                return _negation(self.clause(conditions, needs, frozenset()))
+                return _negation(conditions, self.clause(conditions, needs, frozenset()))
             case resolved.ExactlyOne():
                 return self._exactly_one(node)
             case resolved.Supported(term):
@@ -129,24 +132,45 @@ class ConditionCompiler:
         return search
 
     def _define(self, call: resolved.DefineCall, bound: Names) -> Search:
-        names = [parameter.name for parameter in self.defines[call.name].parameters]
-        getters = [text_getter(term) for term in call.arguments]
-        plans = self.planner.define_plans(call, bound)
+        define, plans = self.defines[call.name], self.planner.define_plans(call, bound)
         if id(plans) not in self._compiled_defines:
-            self._compiled_defines[id(plans)] = [self.join(plan.steps) for plan in plans]
-        clauses = self._compiled_defines[id(plans)]
+            self._compiled_defines[id(plans)] = self._define_rows(define, plans)
+        rows_for = self._compiled_defines[id(plans)]
+        getters = [text_getter(term) for term in call.arguments]
+        return lookups.select(
+            call.arguments,
+            lambda scene, bindings: rows_for(scene, tuple([get(bindings) for get in getters])),
+        )
 
-        def rows(scene: Scene, bindings: Bindings) -> GuardedRows:
-            key = (call.name, *[text_of(bindings) for text_of in getters])
-            if (found := scene.tables.get(key)) is None:
-                given = {
-                    n: text for n, text in zip(names, key[1:], strict=True) if text is not None
-                }
-                matches = [match for clause in clauses for match in clause(scene, given)]
-                found = scene.tables[key] = _distinct(names, matches) if matches else {}
+    def _define_rows(self, define: resolved.Define, plans: Sequence[Plan]) -> _DefineRows:
+        """The rows of a define for some arguments, worked out once in a scene.
+
+        One that only joins constant facts is worked out once for all turns of the same date.
+        """
+        names = [parameter.name for parameter in define.parameters]
+        clauses = [
+            (node, self.join(plan.steps)) for node, plan in zip(define.clauses, plans, strict=True)
+        ]
+        is_constant = define.reads == resolved.Reads(relations=define.reads.relations)
+        # As a key, a verbatim text would pass for a plain one.
+        lasting: dict[object, GuardedRows] | None = (
+            {} if is_constant and not self.spelling.exact_slots else None
+        )
+
+        def rows_for(scene: Scene, texts: tuple[str | None, ...]) -> GuardedRows:
+            known, key = scene.tables, (define.name, texts, scene.setting.today)
+            if lasting is not None and not scene.setting.facts:
+                known = lasting
+                if len(known) >= limits.MEMO_ENTRIES:
+                    known.clear()
+            if (found := known.get(key)) is None:
+                given = {n: text for n, text in zip(names, texts, strict=True) if text is not None}
+                searches = (search for node, search in clauses if scene.may_hold(node))
+                matches = [match for search in searches for match in search(scene, given)]
+                found = known[key] = _distinct(names, matches) if matches else {}
             return found
 
-        return lookups.select(call.arguments, rows)
+        return rows_for
 
     def _exactly_one(self, node: resolved.ExactlyOne) -> Search:
         each = [variable.name for variable in node.each]
@@ -193,9 +217,9 @@ def _let(node: resolved.Let) -> Search:
     return search
 
 
-def _negation(inner: Search) -> Search:
+def _negation(conditions: Sequence[resolved.Condition], inner: Search) -> Search:
     def search(scene: Scene, bindings: Bindings) -> list[Match]:
-        if not (matches := inner(scene, bindings)):
+        if not (all(map(scene.may_hold, conditions)) and (matches := inner(scene, bindings))):
             return [(bindings, True)]
         guard = none_of([guard for _, guard in matches])
         return [] if guard is False else [(bindings, guard)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rulekit.engine.evidence import Gatherer
+from rulekit.engine.gathering import Gatherer
 from rulekit.engine.guards import Choice, Guard, any_of
 from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.ruling import slots_behind

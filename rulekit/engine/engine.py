@@ -36,7 +36,10 @@ class Engine:
         reader: Reader | None = None,
     ) -> None:
         program, spelling = compiled.program, compiled.conditions.spelling
-        rewrites = [one for one in compiled.rewrites if one.node.name not in disabled]
+        may_fire = compiled.conditions.triggers.may_ever_fire
+        rewrites = [
+            r for r in compiled.rewrites if r.node.name not in disabled and may_fire(r.node)
+        ]
         self.reads = Reads.union(switch.reads for switch in program.enabled(disabled))
         self.hearing = Hearing(
             compiled.conditions, rewrites, self.reads, program.rescale, parameters, reader

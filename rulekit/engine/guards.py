@@ -69,8 +69,11 @@ def _gate(operator: Literal["all", "any"], guards: Iterable[Guard]) -> Guard:
             parts.append(guard)
     if len(parts) < 2:
         return parts[0] if parts else not decisive
-    distinct = tuple(dict.fromkeys(parts))
-    return Gate(operator, distinct) if len(distinct) > 1 else distinct[0]
+    distinct = dict.fromkeys(parts)
+    for part in () if decisive else distinct:
+        if type(part) is Gate and part.operator == "none" and part.parts[0] in distinct:
+            return False
+    return Gate(operator, tuple(distinct)) if len(distinct) > 1 else parts[0]
 
 
 def all_of(guards: Iterable[Guard]) -> Guard:

@@ -152,7 +152,10 @@ def fits(node: resolved.Fits, relations: Relations, spelling: Spelling) -> Searc
         found: list[Match] = []
         for name, usual, columns, choices in tables:
             if (matched := matches(bindings, name)) is not None:
-                table, slots = scene.setting.facts.get(name, usual), scene.sources[source].slots
+                table, slots = (
+                    (scene.setting.facts or {}).get(name, usual),
+                    scene.sources[source].slots,
+                )
                 tracked = [
                     (c, choice)
                     for c, choice in zip(columns, choices, strict=True)

@@ -1,18 +1,19 @@
 """Guesses how many rows each condition gives, so that the planner runs the narrow ones first."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import assert_never
 
 from rulekit.engine.facts import Columns
 from rulekit.engine.relations import Lookup, Relations
+from rulekit.engine.scene import MayHold, Signs
 from rulekit.language import resolved
 from rulekit.language.binding import Planner, Step, is_given
 from rulekit.model.ontology import Ontology
 
 _ACTS = 0.3
 """Most turns lack any one act."""
-_VALUES, _SLOTS, _CELLS = 3, 10, 10
+_VALUES, _SLOTS, _CELLS = 3, 4, 10
 """A belief's values for a slot, its known slots, and what a built-in gives."""
 _SCORER = 50
 """Not its rows, but high enough that a scorer is asked only when the turn's own conditions hold."""
@@ -56,9 +57,14 @@ class JoinPlanner(Planner):
                 return self._lookup_cost(node, step)
             case resolved.DefineCall():
                 return sum(plan.cost for plan in self.define_plans(node, step.bound))
-            case resolved.ExactlyOne() | resolved.Fits() | resolved.Not():
+            case resolved.ExactlyOne() | resolved.Fits():
+                return _SCORER if resolved.reads_of([node], self._defines).scorers else 1
+            case resolved.Not(conditions):
+                # It makes no rows, but seldom drops one, so a laborious one waits for the others.
                 reads = resolved.reads_of([node], self._defines)
-                return _SCORER if reads.scorers else 1.5 if reads.tracks else _ACTS
+                if len(conditions) == 1 and not isinstance(conditions[0], resolved.DefineCall):
+                    return _SCORER if reads.scorers else 1.5 if reads.tracks else _ACTS
+                return _SCORER if reads.scorers else _VALUES + 1 + bool(reads.tracks)
             case (
                 resolved.SaysSomething()
                 | resolved.Mentions()
@@ -91,27 +97,44 @@ class Triggers:
         self, defines: Mapping[str, resolved.Define], relations: Relations, ontology: Ontology
     ) -> None:
         self._defines, self._relations, self._act_name = defines, relations, ontology.act_name
+        self._in_some_turn = self._test(lambda _kind, _name: True)
 
-    def test(self, heard: Collection[tuple[str, str]]) -> Callable[[resolved.Clause], bool]:
-        """Whether a `when` may hold, given each speaker with an act, and "fact" with a fact."""
-        speakers = {speaker for speaker, _ in heard}
-        defines: dict[str, bool] = {}
+    def test(self, signs: Signs) -> MayHold:
+        """Whether a `when` may hold in a turn with these signs."""
+        speakers = {speaker for speaker, _ in signs}
+        return self._test(
+            lambda kind, name: kind in speakers if name is None else (kind, name) in signs
+        )
+
+    def may_ever_fire(self, switch: resolved.Rule | resolved.Rewrite) -> bool:
+        """It cannot if it needs a built-in relation for which the ontology gives no rows."""
+        if isinstance(switch, resolved.Rewrite) and (switch.otherwise or not switch.clauses):
+            return True
+        return any(map(self._in_some_turn, switch.clauses))
+
+    def _test(self, has: Callable[[str, str | None], bool]) -> MayHold:
+        known: dict[int, bool] = {}
 
         def may_hold(node: resolved.Node) -> bool:
+            if (answer := known.get(id(node))) is None:
+                answer = known[id(node)] = worked_out(node)
+            return answer
+
+        def worked_out(node: resolved.Node) -> bool:
             match node:
                 case resolved.Clause(conditions) | resolved.ExactlyOne(conditions):
                     return all(map(may_hold, conditions))
                 case resolved.Says(speaker, act):
-                    return (speaker, self._act_name(act.name)) in heard
+                    return has(speaker, self._act_name(act.name))
                 case resolved.SaysSomething(speaker):
-                    return speaker in speakers
+                    return has(speaker, None)
                 case resolved.DefineCall(name):
-                    if name not in defines:
-                        defines[name] = any(map(may_hold, self._defines[name].clauses))
-                    return defines[name]
-                case resolved.FactLookup() | resolved.BuiltinCall():
+                    return any(map(may_hold, self._defines[name].clauses))
+                case resolved.FactLookup(name, terms):
+                    return bool(self._relations.fact(name, len(terms)).rows) or has("fact", name)
+                case resolved.BuiltinCall():
                     table = self._relations.table_of(node)
-                    return table is None or bool(table.rows) or ("fact", node.name) in heard
+                    return table is None or bool(table.rows)
             return True
 
         return may_hold

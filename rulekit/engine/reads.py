@@ -5,7 +5,6 @@ from functools import partial
 from rulekit.engine.memo import Memo
 from rulekit.engine.scene import Acts
 from rulekit.language.resolved import Reads, Speaker
-from rulekit.model.frozen import EMPTY
 from rulekit.model.ontology import Ontology
 from rulekit.model.setting import Setting
 
@@ -19,13 +18,16 @@ class TurnFilter:
         self.system, self.user = (
             Memo(partial(_named, _act_names(reads, speaker, ontology))) for speaker in _SPEAKERS
         )
+        self._settings = Memo(self._narrowed)
 
     def setting(self, whole: Setting) -> Setting:
         """The part of the setting that is read. The date always is, as it bounds values."""
-        turn = self.reads.turn
-        if not turn and not whole.today and not whole.facts:
-            return Setting(self.system[whole.system])
-        facts = {name: rows for name, rows in whole.facts.items() if name in self.reads.relations}
+        return self._narrowed(whole) if whole.facts else self._settings[whole]
+
+    def _narrowed(self, whole: Setting) -> Setting:
+        turn, facts = self.reads.turn, whole.facts or {}
+        if "fits" not in turn:
+            facts = {name: rows for name, rows in facts.items() if name in self.reads.relations}
         return Setting(
             whole.system if "order" in turn else self.system[whole.system],
             whole.order if "order" in turn else (),
@@ -33,7 +35,7 @@ class TurnFilter:
             whole.today,
             whole.now if "now" in turn else None,
             whole.ages if "ages" in turn else (),
-            whole.facts if "fits" in turn else facts or EMPTY,
+            facts or None,
         )
 
 

@@ -1,6 +1,7 @@
 """All that conditions can read of one hypothesis of one turn."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rulekit import limits
@@ -10,7 +11,7 @@ from rulekit.engine.guards import Guard
 from rulekit.engine.memo import Memo
 from rulekit.engine.sources import Sources
 from rulekit.language.builtins import Row
-from rulekit.language.resolved import RANK, SCORE
+from rulekit.language.resolved import RANK, SCORE, Node
 from rulekit.model.act import Act, in_order
 from rulekit.model.frozen import EMPTY
 from rulekit.model.setting import Setting
@@ -38,6 +39,22 @@ class ScoreAndRank(NamedTuple):
     rank: int
 
 
+Signs = frozenset[tuple[str, str]]
+"""What tells which rules may fire: each speaker with an act's name, and "fact" with a fact's."""
+
+MayHold = Callable[[Node], bool]
+"""Whether a `when` or a condition may hold, going by the signs alone."""
+
+_USER_SIGNS = Memo[Acts, Signs](lambda acts: frozenset(("user", act.name) for act in acts))
+_SYSTEM_SIGNS = Memo[Acts, Signs](lambda acts: frozenset(("system", act.name) for act in acts))
+
+
+def signs_of(setting: Setting, hypotheses: Iterable[Acts]) -> Signs:
+    """The signs of a turn with these hypotheses."""
+    facts = [("fact", name) for name in setting.facts or ()]
+    return _SYSTEM_SIGNS[setting.system].union(facts, *map(_USER_SIGNS.__getitem__, hypotheses))
+
+
 class HeardHypothesis(NamedTuple):
     """A hypothesis after rewriting and merging, with the rules' phrases that the words have."""
 
@@ -48,17 +65,32 @@ class HeardHypothesis(NamedTuple):
     """Only where a rule or an observer wants it."""
 
 
-class Heard(NamedTuple):
+class Heard:
     """A turn as rules see it. The hypotheses' probabilities sum to 1."""
 
-    setting: Setting
-    hypotheses: list[HeardHypothesis]
+    def __init__(self, setting: Setting, hypotheses: list[HeardHypothesis]) -> None:
+        self.setting, self.hypotheses = setting, hypotheses
+
+    @cached_property
+    def signs(self) -> Signs:
+        """Those of all its hypotheses together."""
+        return signs_of(self.setting, [hypothesis.acts for hypothesis in self.hypotheses])
 
 
 class Scene:
     """The turn's setting, one hypothesis, and the tracks and scorers."""
 
-    __slots__ = ("matches", "numbers", "phrases", "setting", "sources", "system", "tables", "user")
+    __slots__ = (
+        "matches",
+        "may_hold",
+        "numbers",
+        "phrases",
+        "setting",
+        "sources",
+        "system",
+        "tables",
+        "user",
+    )
 
     def __init__(
         self,
@@ -68,9 +100,11 @@ class Scene:
         phrases: frozenset[str] = frozenset(),
         rank: ScoreAndRank | None = None,
         sources: Sources = EMPTY,
+        may_hold: MayHold = lambda _: True,
     ) -> None:
         self.numbers = {**parameters, SCORE: rank.score, RANK: rank.rank} if rank else parameters
         self.setting, self.phrases, self.sources = setting, phrases, sources
+        self.may_hold = may_hold
         self.system, self.user = index_acts[setting.system], index_acts[user]
         self.tables: dict[object, GuardedRows] = {}
         """Answers already worked out, so that nested defines cost no more than flat ones."""

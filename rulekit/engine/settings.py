@@ -8,7 +8,6 @@ from rulekit.engine.ages import ages_at
 from rulekit.engine.conditions import ConditionCompiler
 from rulekit.language.resolved import Reads
 from rulekit.model.act import ActSet, as_given
-from rulekit.model.frozen import EMPTY
 from rulekit.model.setting import Order, Setting
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
@@ -42,7 +41,7 @@ class SettingMaker:
             today=now and now.date(),
             now=now,
             ages=ages_at(now, state.supported) if state.supported else (),
-            facts=self._relations.of_turn(turn.facts) if turn.facts else EMPTY,
+            facts=(self._relations.of_turn(turn.facts) or None) if turn.facts else None,
         )
 
     def _now(self, state: State, turn: Turn) -> datetime | None:

@@ -74,6 +74,58 @@ class Source:
         return {choice.member: marginal[choice.member], None: 1.0 - marginal[choice.member]}
 
 
+class UpdatedGoal(Source):
+    """A track's own `has`, as its afterwards rules read it: what each slot may have come to hold.
+
+    Each updated goal settles these choices, so their odds are never read.
+    """
+
+    def __init__(
+        self,
+        old: Belief,
+        supported: Mapping[str, Iterable[str | None]],
+        constants: Iterable[str],
+        quiet: bool,
+        shortcut: bool,
+    ) -> None:
+        """Make it.
+
+        Args:
+            old: The belief before the turn.
+            supported: The values that the first pass supports, for each slot that it touches.
+            constants: The values that the update names.
+            quiet: The update leaves a slot alone if it has no evidence.
+            shortcut: For such a slot, guards test what it `had`. That settles many of them at once.
+        """
+        layout = old.layout
+        self._had = Source.of(f"{layout.track} had", old)
+        self._supported, self._constants = supported, constants
+        self._shortcut = quiet and shortcut
+        slots = layout.single_slots
+        held = [s for s in dict.fromkeys((*self._had.held, *supported)) if s in slots]
+        super().__init__(f"{layout.track} has", slots, self._values, held if quiet else slots)
+
+    def _stays(self, slot: str) -> bool:
+        return self._shortcut and slot not in self._supported
+
+    def _values(self, slot: str) -> Marginal:
+        old = self._had.marginals[slot]
+        if self._stays(slot):
+            return old
+        constants = map(self.slots[slot].resolve, (*self._constants, slot))
+        return dict.fromkeys((None, *old, *self._supported.get(slot, ()), *constants), 0.5)
+
+    def holds(self, slot: Slot, value: str) -> Guard:
+        """When the slot has this value."""
+        return (
+            self._had.holds(slot, value) if self._stays(slot.name) else super().holds(slot, value)
+        )
+
+    def known(self, slot: Slot) -> Guard:
+        """When the slot has any value."""
+        return self._had.known(slot) if self._stays(slot.name) else super().known(slot)
+
+
 Sources = Mapping[str, Source]
 """By `had`, `has` or `suggests` and the name before it, as in `goal had`."""
 

@@ -11,8 +11,8 @@ from rulekit.engine.by_formula import FormulaUpdate
 from rulekit.engine.cases import CompiledCases
 from rulekit.engine.compiler import CompiledProgram, CompiledTrack
 from rulekit.engine.conflicts import conflicts
-from rulekit.engine.evidence import Gatherer
 from rulekit.engine.fusion import Policy
+from rulekit.engine.gathering import Gatherer
 from rulekit.engine.pruning import Pruner
 from rulekit.engine.scene import Heard
 from rulekit.engine.sources import Sources

@@ -68,7 +68,7 @@ class Planner:
         ready: dict[int, tuple[float, Step]] = {}
         steps: list[Step] = []
         pending, changed = dict(enumerate(conditions)), None
-        rows, cost = 1.0, 0.0
+        rows, cost = 1.0, 0.5
         while True:
             for at, condition in pending.items():
                 if changed is not None and changed.isdisjoint(named[at]):
@@ -80,8 +80,9 @@ class Planner:
                 return Plan(tuple(steps), bound, tuple(pending.values()), cost)
             at = min(ready, key=lambda at: (ready[at][0], at))
             growth, step = ready.pop(at)
-            rows *= growth or 1
-            cost = max(cost, rows if growth else 0)
+            if step.binds:
+                rows *= growth
+                cost = max(cost, rows)
             steps.append(step._replace(bound=bound))
             changed = steps[-1].binds
             bound |= changed

@@ -50,6 +50,11 @@ class Layout:
         return {name: number for number, name in enumerate(single)}
 
     @cached_property
+    def single_slots(self) -> Mapping[str, Slot]:
+        """The slots that are no sets."""
+        return {name: self.slots[name] for name in self.positions}
+
+    @cached_property
     def whole(self) -> bool:
         """Whether one distribution always holds all of those slots."""
         return self.kind == "jointly" and not self.factored

@@ -5,7 +5,6 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from rulekit.model.act import Act, Argument
-from rulekit.model.frozen import EMPTY
 
 Order = tuple[tuple[Argument, ...], ...]
 """The arguments of each of the system's acts, as they were given. Empty if that is not known."""
@@ -21,5 +20,8 @@ class Setting(NamedTuple):
     now: datetime | None = None
     ages: tuple[tuple[str, str, str, str], ...] = ()
     """A track, a slot that expires, a value that it holds, and its age."""
-    facts: Mapping[str, Any] = EMPTY
-    """The engine's tables of the rows that came with the turn, by relation."""
+    facts: Mapping[str, Any] | None = None
+    """The engine's tables of the rows that came with the turn, by relation.
+
+    A setting that has any cannot be hashed, so nothing is remembered of it.
+    """

@@ -56,7 +56,10 @@ class Sketcher:
         rows = resolved.every(resolved.Fact, program.scripts)
         self.facts = [fact for fact in rows if fact.row is not None]
         """The rows that the turns of the file's own tests bring. Turns get no others."""
-        self.aims = [aim for aim in aims if self._may_fire(aim.switch, tracker)]
+        may_fire = tracker.compiled.conditions.triggers.may_ever_fire
+        self.aims = [
+            aim for aim in aims if aim.switch.name not in tracker.disabled and may_fire(aim.switch)
+        ]
         has_reader = bool(program.readers.keys() - tracker.disabled)
         enabled = (phrase for phrase in program.phrases if phrase.name not in tracker.disabled)
         self.phrase_aims = list(map(Aim, enabled)) if has_reader else []
@@ -77,21 +80,6 @@ class Sketcher:
             for scorer in resolved.numbers_in([track.update], "scorer", "none")
         ]
         self.table_of = tracker.compiled.conditions.relations.table_of
-
-    def _may_fire(self, switch: resolved.Rule | resolved.Rewrite, tracker: Tracker) -> bool:
-        """It is on, and needs no relation that has no rows."""
-        acts = {
-            (speaker, self.ontology.act_name(name or "")) for speaker, name in switch.reads.acts
-        }
-        may_hold = tracker.compiled.conditions.triggers.test(
-            {*acts, *(("fact", f.name) for f in self.facts)}
-        )
-        possible = (
-            not switch.clauses
-            or getattr(switch, "otherwise", None)
-            or any(map(may_hold, switch.clauses))
-        )
-        return switch.name not in tracker.disabled and bool(possible)
 
     def sketch(self, pool: Pool, aim: Aim | None = None) -> Sketch:
         """A turn for this aim, or for any."""
