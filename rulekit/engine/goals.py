@@ -16,6 +16,9 @@ Branch = tuple[float, Goals, Steps]
 _FEW = 200
 """Up to this many partial goals, moving them all is quicker than weeding them."""
 
+_TRIFLING = 8
+"""So few goals are not worth counting as work."""
+
 
 def expand(branches: Sequence[Branch], budget: Budget, floor: float = 0.0) -> Goals | None:
     """The new goals, less some below the floor. `None` if that leaves none that reaches it."""
@@ -32,10 +35,10 @@ def expand(branches: Sequence[Branch], budget: Budget, floor: float = 0.0) -> Go
         parts[number], at = _step(parts[number], index, transition, budget), index
     result: dict[Values, float] = {}
     most = budget.most
-    if (paths := sum(map(len, parts))) > _FEW:
-        budget.spend_on_goals(paths, 0)
     for number, goals in enumerate(parts):
         weight = branches[number][0]
+        if len(goals) > _TRIFLING:
+            budget.spend_on_goals(len(goals), 0)
         for goal, p in goals.items():
             result[goal] = result.get(goal, 0.0) + weight * p
     if weeded and max(result.values(), default=0.0) < floor:
@@ -62,7 +65,7 @@ def _step(goals: Goals, index: int, transition: Transition, budget: Budget) -> G
             after[new] = after.get(new, 0.0) + p * q
         if len(after) > most:
             raise TooManyGoals
-    if after:
+    if len(after) > _TRIFLING:
         budget.spend_on_goals(len(after), len(goal))
     return after
 

@@ -78,6 +78,13 @@ class Linker:
     ) -> Iterable[tuple[dict[Slots, Factor], Pieces]]:
         """The groups of factors that guards link, each with its pieces."""
         factors = self._factors
+        if all(piece.guard is True and piece.slot != WHOLE_GOAL for piece in pieces):
+            apart: dict[Slots, Pieces] = {factors[slot].slots: () for slot in restless}
+            for piece in pieces:
+                slots = factors[piece.slot].slots
+                apart[slots] = (*apart.get(slots, ()), piece)
+            return [({slots: factors[slots[0]]}, own) for slots, own in apart.items()]
+
         leaders: dict[Hashable, Hashable] = {}
 
         def leader(key: Hashable) -> Hashable:

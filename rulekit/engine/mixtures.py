@@ -5,8 +5,7 @@ needs no listing at all.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rulekit.engine.budget import Budget, TooManyGoals
 from rulekit.engine.goals import Steps, moved
@@ -71,23 +70,29 @@ class Mixed:
         """
         if self._listed is not None:
             return self._listed
-        for _, parts in self._terms:
-            if (size := math.prod([len(part.goals(budget)) for part in parts])) > budget.most:
+        terms = []
+        for weight, parts in self._terms:
+            listed = [(part.goals(budget), part.slots) for part in parts]
+            if (size := math.prod([len(goals) for goals, _ in listed])) > budget.most:
                 raise TooManyGoals
             budget.spend_on_goals(2 * size, len(self.slots))
-        goals: dict[Values, float] = {}
-        for weight, parts in self._terms:
-            parts = sorted(parts, key=lambda part: len(part.goals(budget)))
-            start: Goals = {(): weight}
-            term = reduce(product, [part.goals(budget) for part in parts], start)
-            places = {slot: at for at, slot in enumerate(s for part in parts for s in part.slots)}
-            in_order = picker([places[slot] for slot in self.slots])
-            for goal, p in zip(map(in_order, term), term.values(), strict=True):
-                goals[goal] = goals.get(goal, 0.0) + p
-            if len(goals) > budget.most:
+            terms.append((weight, listed))
+        sums: dict[Values, float] = {}
+        for weight, listed in terms:
+            listed.sort(key=lambda part: len(part[0]))
+            term, slots = listed[0]
+            for goals, more in listed[1:]:
+                term, slots = product(term, goals), slots + more
+            in_order: Iterable[Values] = term
+            if slots != self.slots:
+                places = {slot: at for at, slot in enumerate(slots)}
+                in_order = map(picker([places[slot] for slot in self.slots]), term)
+            for goal, p in zip(in_order, term.values(), strict=True):
+                sums[goal] = sums.get(goal, 0.0) + weight * p
+            if len(sums) > budget.most:
                 raise TooManyGoals
-        self._listed = goals
-        return goals
+        self._listed = sums
+        return sums
 
     def marginals(self, known: Known) -> Marginals:
         """Each slot's new distribution."""
@@ -116,6 +121,8 @@ def mix(terms: Sequence[Term], order: Callable[[str], int]) -> list[Part]:
         order: The sort key of slots.
     """
     shared = terms[0][1]
+    if len(terms) == 1:
+        return shared
     for _, parts, *_ in terms[1:]:
         if shared:
             by_slots = {part.slots: part for part in parts}

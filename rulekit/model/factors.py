@@ -1,8 +1,8 @@
 """Splits a distribution over goals into its factors: the smallest independent groups of slots."""
 
+import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 from operator import itemgetter
 
 Values = tuple[str | None, ...]
@@ -48,7 +48,7 @@ def factor_columns(goals: Goals) -> list[Columns]:
     # Each block joins the factors of the blocks before it that are not independent beside it.
     factors: list[Columns] = []
     seen: Columns = []
-    for block in _plainly_linked(goals, {at: list(islice(values[at], 4)) for at in doubtful}):
+    for block in _plainly_linked(goals, {at: list(values[at])[:4] for at in doubtful}):
         seen += block
         apart = [one for one in factors if _independent(goals, one, _without(seen, [one]))]
         factors = [*apart, _without(seen, apart)]
@@ -75,22 +75,23 @@ def _plainly_linked(goals: Goals, values: Mapping[int, list[str | None]]) -> lis
     its probability by the same amount whether or not the other is changed too.
     """
     top = max(goals, key=goals.__getitem__)
+    near: dict[int, list[tuple[str | None, float]]] = {}
+    for at, some in values.items():
+        before, after = top[:at], top[at + 1 :]
+        near[at] = [(v, goals.get((*before, v, *after), 0.0)) for v in some if v != top[at]]
 
-    def changed(goal: Values, at: int) -> list[Values]:
-        return [(*goal[:at], value, *goal[at + 1 :]) for value in values[at] if value != top[at]]
-
-    near = {at: [(goal, goals.get(goal, 0.0)) for goal in changed(top, at)] for at in values}
-
-    def linked(one: int, other: int) -> bool:
-        return any(
-            abs(goals[top] * goals.get(both, 0.0) - p * q) > 10 * _ROUNDING
-            for goal, p in near[one]
-            for both, (_, q) in zip(changed(goal, other), near[other], strict=True)
-        )
+    def linked(one: int, block: Columns) -> bool:
+        for other in block[-8:]:
+            goal = list(top)
+            for (a, p), (b, q) in itertools.product(near[one], near[other]):
+                goal[one], goal[other] = a, b
+                if abs(goals[top] * goals.get(tuple(goal), 0.0) - p * q) > 10 * _ROUNDING:
+                    return True
+        return False
 
     blocks: list[Columns] = []
     for at in values:
-        joined = [block for block in blocks if any(linked(at, other) for other in block[-8:])]
+        joined = [block for block in blocks if linked(at, block)]
         blocks = [block for block in blocks if block not in joined]
         blocks.append([*(other for block in joined for other in block), at])
         if len(blocks) > 16:  # The look-ups are proving little, and their number is quadratic.
