@@ -3,7 +3,7 @@
 Within a branch all choices that link slots are made, so each slot takes its step alone.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ from rulekit.engine.budget import Budget
 from rulekit.engine.cases import Transition
 from rulekit.engine.goals import Branch, Steps, moved
 from rulekit.engine.guards import EVERY_VALUE, Choice, atoms
-from rulekit.engine.memo import Memo
 from rulekit.engine.rules import WHOLE_GOAL, Piece
 from rulekit.engine.ruling import rulings_in
 from rulekit.engine.sources import Sources
 from rulekit.engine.worlds import OTHER, Pieces, assume, choices_in, shared_choices, split
 from rulekit.model.factors import Goals, Values
+
+_REMEMBERED = 64
+"""Results kept for one guard."""
 
 
 class Factor(NamedTuple):
@@ -34,13 +36,41 @@ Watch = Callable[[Branch], None] | None
 """Is told of each branch, in both passes."""
 
 
-class _Fates(NamedTuple):
-    """What the goals of a factor leave of one piece."""
+ReaderKey = tuple[Piece, str, tuple[str, ...], str | None]
+"""A piece, a source of the goal's own, and the slots and the member of a factor."""
 
-    left: list[Pieces]
-    """The piece with a simpler guard, or nothing."""
-    numbers: Iterable[int]
-    """For each goal, which of those."""
+
+class GuardReader:
+    """Settles the guard of one piece against the goals of a factor, and remembers the results."""
+
+    def __init__(self, key: ReaderKey) -> None:
+        self._piece, source, slots, member = key
+        self._named: dict[Choice, dict[str | None, str | None]] = {}
+        for choice, value in atoms(self._piece.guard):
+            if choice.source == source and choice.member == member and choice.slot in slots:
+                self._named.setdefault(choice, {})[value] = value
+        self.places = [slots.index(choice.slot) for choice in self._named]
+        """Those of the slots that the guard reads."""
+        self._known: dict[Values, Pieces] = {}
+        self._distinct: dict[Pieces, Pieces] = {}
+
+    def left_by(self, columns: Sequence[Values], budget: Budget) -> list[Pieces]:
+        """For each goal of these columns: the piece with a simpler guard, or nothing."""
+        # To this guard, all the values that it does not name are alike.
+        seen = [
+            columns[at] if EVERY_VALUE in named else map(named.get, columns[at], repeat(OTHER))
+            for at, named in zip(self.places, self._named.values(), strict=True)
+        ]
+        answers = list(zip(*seen, strict=True))
+        distinct = dict.fromkeys(answers)
+        budget.spend_on_guards(len(distinct))
+        fits = len(self._known) + len(distinct) <= _REMEMBERED
+        known, lefts = (self._known, self._distinct) if fits else ({}, {})
+        for answer in distinct:
+            if answer not in known:
+                left = assume((self._piece,), dict(zip(self._named, answer, strict=True)))
+                known[answer] = lefts.setdefault(left, left)
+        return list(map(known.__getitem__, answers))
 
 
 class Brancher(NamedTuple):
@@ -53,6 +83,7 @@ class Brancher(NamedTuple):
     unguarded: Mapping[TransitionKey, Transition]
     """The transitions that read no source, which hold in any turn."""
     guarded: Mapping[TransitionKey, Transition]
+    readers: Mapping[ReaderKey, GuardReader]
     quiet: bool
     """A slot without evidence stays as it is."""
     order: Callable[[str], int]
@@ -103,64 +134,42 @@ class Brancher(NamedTuple):
             by_slot[piece.slot] = (*by_slot.get(piece.slot, ()), piece)
         steps = {}
         for slot, own in by_slot.items():
-            known = self.guarded if choices_in(own) else self.unguarded
+            known = self.unguarded
+            for piece in own:
+                if piece.guard is not True:
+                    known = self.guarded
             steps[slots.index(slot)] = known[slot, factor.member, own, afterwards]
         return steps
 
     def by_own_choices(self, source: str, factor: Factor, pieces: Pieces) -> Mapping[Pieces, Goals]:
         """The goals, grouped by what is left of the pieces once a goal answers `had` or `has`."""
-        goals = factor.goals
-        if all(choice.source != source for choice in choices_in(pieces)):
+        slots, goals, member = factor
+        lefts: list[Iterable[Pieces]] = []
+        columns: list[Values] = []
+        for piece in pieces:
+            if (
+                piece.guard is True
+                or not (reader := self.readers[piece, source, slots, member]).places
+            ):
+                lefts.append(repeat((piece,)))
+                continue
+            columns = columns or list(zip(*goals, strict=True))
+            lefts.append(reader.left_by(columns, self.budget))
+        if not columns:
             return {pieces: goals}
-        columns: Memo[int, list[str | None]] = Memo(lambda at: [goal[at] for goal in goals])
-        fates = {
-            at: fate
-            for at, piece in enumerate(pieces)
-            if (fate := self._fates(source, factor, piece, columns))
-        }
-        if not fates:
-            return {pieces: goals}
-        self.budget.spend_on_goals(len(goals), len(fates))
-        alike: dict[tuple[int, ...], dict[Values, float]] = {}
-        keys = zip(*(fate.numbers for fate in fates.values()), strict=True)
-        for key, (goal, p) in zip(keys, goals.items(), strict=True):
-            alike.setdefault(key, {})[goal] = p
+        self.budget.spend_on_goals(len(goals), 2 * len(pieces))
+        alike: dict[tuple[int, ...], tuple[tuple[Pieces, ...], dict[Values, float]]] = {}
+        for (goal, p), left in zip(goals.items(), zip(*lefts, strict=False), strict=False):
+            # Equal leftovers are one object, and hashing their guards would take longer.
+            if (key := tuple(map(id, left))) not in alike:
+                alike[key] = left, {}
+            alike[key][1][goal] = p
         self.budget.spend_on_guards(len(alike) * len(pieces))
         groups: dict[Pieces, Goals] = {}
-        for key, some in alike.items():
-            left = {at: fate.left[n] for (at, fate), n in zip(fates.items(), key, strict=True)}
-            rest = tuple([one for at, piece in enumerate(pieces) for one in left.get(at, (piece,))])
+        for left, some in alike.values():
+            rest = sum(left, ())
             groups[rest] = {**groups[rest], **some} if rest in groups else some
         return groups if len(groups) > 1 else dict.fromkeys(groups, goals)
-
-    def _fates(
-        self, source: str, factor: Factor, piece: Piece, columns: Mapping[int, list[str | None]]
-    ) -> _Fates | None:
-        """What each goal leaves of one piece. `None` if the piece does not read these goals."""
-        named: dict[Choice, dict[str | None, str | None]] = {}
-        for choice, value in atoms(piece.guard):
-            if (
-                choice.source == source
-                and choice.member == factor.member
-                and choice.slot in factor.slots
-            ):
-                named.setdefault(choice, {})[value] = value
-        if not named:
-            return None
-        # To this guard, all the values that it does not name are alike.
-        seen = (
-            column if EVERY_VALUE in values else map(values.get, column, repeat(OTHER))
-            for choice, values in named.items()
-            for column in [columns[factor.slots.index(choice.slot)]]
-        )
-        answers = list(zip(*seen, strict=True))
-        numbers: dict[Pieces, int] = {}
-        number_of = {}
-        self.budget.spend_on_guards(len(distinct := dict.fromkeys(answers)))
-        for answer in distinct:
-            left = assume((piece,), dict(zip(named, answer, strict=True)))
-            number_of[answer] = numbers.setdefault(left, len(numbers))
-        return _Fates(list(numbers), map(number_of.__getitem__, answers))
 
 
 def watched(watch: Watch, branch: Branch) -> Branch:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rulekit import limits
 from rulekit.diagnostics import error
-from rulekit.engine.branches import Brancher, Factor, TransitionKey
+from rulekit.engine.branches import Brancher, Factor, GuardReader, TransitionKey
 from rulekit.engine.budget import Budget, TooManyGoals, TooMuchWork
 from rulekit.engine.by_factors import new_factors
 from rulekit.engine.by_members import new_members
@@ -44,6 +44,7 @@ class CaseUpdate:
             lambda question: cases.decide(layout.slots[question[0]], question, parameters)
         )
         self._unguarded = self._transitions(EMPTY)
+        self._readers = Memo(GuardReader)
         self._own = f"{layout.track} had", f"{layout.track} has"
         self._cells = limits.UPDATE_CELLS * max(1, max_goals / limits.GOALS)
         self._plain_steps = Memo(self._steps)
@@ -62,14 +63,18 @@ class CaseUpdate:
             return old
         brancher = self._brancher(sources)
         turn = CaseTurn(old, findings, brancher, self._pruner, notices, tracer, self._plain_steps)
-        ruling = WHOLE_GOAL in touched
-        touched.pop(WHOLE_GOAL, None)
+        if ruling := WHOLE_GOAL in touched:
+            del touched[WHOLE_GOAL]
         single = [slot for slot in touched if slot in layout.positions]
         try:
             sets = old.sets if len(single) == len(touched) else self._sets(turn, touched)
             if not single and not ruling:
                 return Belief(layout, old.distributions, sets)
-            return Belief.of(layout, self._distributions(turn, single, ruling), sets)
+            if layout.whole:
+                return Belief(
+                    layout, (self._distribution(turn, old.distributions[0], ruling),), sets
+                )
+            return Belief.of(layout, self._distributions(turn, single), sets)
         except TooManyGoals as problem:
             what = f"pass {self._max_goals:,} goals"
             if isinstance(problem, TooMuchWork):
@@ -77,18 +82,16 @@ class CaseUpdate:
             hint = "add or raise `prune below`, track the slots `separately`, or raise max-goals"
             raise error("limit", f"track '{layout.track}' would {what}", hint=hint) from None
 
-    def _distributions(
-        self, turn: CaseTurn, touched: list[str], ruling: bool
-    ) -> list[Distribution]:
+    def _distributions(self, turn: CaseTurn, touched: list[str]) -> list[Distribution]:
         """The new distributions, and those that stay as they are."""
         old = turn.old
-        if self._layout.whole:
-            return [self._distribution(turn, old.distributions[0], ruling)]
         if self._layout.factored:
             new = new_factors(turn, touched)
         else:
             touched.sort(key=self._order)
             new = [self._distribution(turn, old.distribution(slot), False) for slot in touched]
+        if not old.distributions or len(self._layout.positions) == 1:
+            return new
         gone = {slot for one in new for slot in one.slots}
         return new + [one for one in old.distributions if one.slots[0] not in gone]
 
@@ -98,10 +101,14 @@ class CaseUpdate:
         if not self._quiet and (old.distributions or old.sets or self._restless):
             held = [slot for one in old.distributions for slot in one.slots]
             touched |= dict.fromkeys((*self._restless, *held, *old.sets))
+        if not self._pruner.active:
+            return touched
         # A belief may have been stored under another threshold, or have no goal that reaches it.
         floor = self._pruner.floor
         for one in old.distributions:
-            if one.rest or min(one.goals.values()) < floor:
+            if touched.keys().isdisjoint(one.slots) and (
+                one.rest or min(one.goals.values()) < floor
+            ):
                 touched |= dict.fromkeys(one.slots)
         for slot, members in old.sets.items():
             if min(members.values()) < floor:
@@ -131,9 +138,14 @@ class CaseUpdate:
         return pruner.distribution(old.slots, new, turn.notices, turn.observer)
 
     def _sets(self, turn: CaseTurn, touched: Iterable[str]) -> Mapping[str, Mapping[str, float]]:
-        slots = self._layout.slots
-        sets = {**turn.old.sets, **{s: new_members(turn, s) for s in touched if slots[s].many}}
-        return FrozenMap([(s, sets[s]) for s in sorted(sets, key=self._order) if sets[s]])
+        sets, slots = dict(turn.old.sets), self._layout.slots
+        for slot in touched:
+            if slots[slot].many:
+                sets[slot] = new_members(turn, slot)
+                if not sets[slot]:
+                    del sets[slot]
+        in_order = {s: sets[s] for s in sorted(sets, key=self._order)} if len(sets) > 1 else sets
+        return FrozenMap(in_order)
 
     def _transitions(self, sources: Sources) -> Memo[TransitionKey, Transition]:
         return Memo(
@@ -146,8 +158,9 @@ class CaseUpdate:
         guarded = self._unguarded if sources is EMPTY else self._transitions(sources)
         budget = Budget(self._max_goals, self._cells)
         had, has = self._own
+        unguarded, readers = self._unguarded, self._readers
         return Brancher(
-            had, has, sources, self._unguarded, guarded, self._quiet, self._order, budget
+            had, has, sources, unguarded, guarded, readers, self._quiet, self._order, budget
         )
 
     def _steps(self, key: tuple[Evidence, tuple[str, ...], str | None]) -> Steps:

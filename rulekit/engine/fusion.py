@@ -161,12 +161,16 @@ class Fusion:
 
     def __init__(self, pieces: Pieces, sources: Sources, policy: Policy) -> None:
         self.pieces = pieces
-        self._sources = sources
-        fused = tuple(piece for piece in pieces if piece.effect != "note")
-        worlds = split(fused, shared_choices(fused, lambda piece: piece.value), sources)
-        self._worlds = [(_World(world, sources, policy), p) for world, p in worlds.items()]
-        self._opposable = {piece.value for piece in fused if piece.effect != "support"}
+        self._sources, self._policy = sources, policy
+        self._fused = tuple([piece for piece in pieces if piece.effect != "note"])
+        self._opposable = {piece.value for piece in self._fused if piece.effect != "support"}
         self._outcomes = Memo(self._outcomes_for)
+
+    @cached_property
+    def _worlds(self) -> list[tuple[_World, float]]:
+        fused, sources = self._fused, self._sources
+        worlds = split(fused, shared_choices(fused, lambda piece: piece.value), sources)
+        return [(_World(world, sources, self._policy), p) for world, p in worlds.items()]
 
     def outcomes(self, current: str | None) -> Outcomes:
         """The outcomes as they look to a goal that has this value."""
@@ -174,6 +178,12 @@ class Fusion:
         return self._outcomes[current if opposable else None]
 
     def _outcomes_for(self, current: str | None) -> Outcomes:
+        if len(self._fused) == 1 and (only := self._fused[0]).guard is True:  # As most are.
+            if only.effect != "support" and current is None:
+                return {(None, False): 1.0}
+            outcome = (only.value, False) if only.effect == "support" else (None, True)
+            sides: Outcomes = {outcome: only.chance, (None, False): 1.0 - only.chance}
+            return {side: p for side, p in sides.items() if p}
         outcomes: Outcomes = {}
         for world, p in self._worlds:
             for value, opposed, q in world.outcomes(current):

@@ -22,21 +22,17 @@ _TRIFLING = 8
 
 def expand(branches: Sequence[Branch], budget: Budget, floor: float = 0.0) -> Goals | None:
     """The new goals, less some below the floor. `None` if that leaves none that reaches it."""
-    parts: list[Goals] = []
-    work: list[tuple[int, int, Transition]] = []
-    for number, (_, goals, steps) in enumerate(branches):
-        parts.append(goals)
-        for index, transition in steps.items():
-            work.append((index, number, transition))
+    parts = [goals for _, goals, _ in branches]
+    work = [(index, number) for number, branch in enumerate(branches) for index in branch[2]]
+    work.sort()
     weeded, at = False, -1
-    for index, number, transition in sorted(work):
+    for index, number in work:
         if floor and index != at and sum(map(len, parts)) > _FEW:
             parts, weeded = _weed(branches, parts, index, floor, budget), True
-        parts[number], at = _step(parts[number], index, transition, budget), index
+        parts[number], at = _step(parts[number], index, branches[number][2][index], budget), index
     result: dict[Values, float] = {}
     most = budget.most
-    for number, goals in enumerate(parts):
-        weight = branches[number][0]
+    for (weight, _, _), goals in zip(branches, parts, strict=True):
         if len(goals) > _TRIFLING:
             budget.spend_on_goals(len(goals), 0)
         for goal, p in goals.items():

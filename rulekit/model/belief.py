@@ -12,7 +12,7 @@ from rulekit import limits
 from rulekit.diagnostics import did_you_mean, error
 from rulekit.model.factors import Goals, factor_columns, product, summed_to
 from rulekit.model.factors import Values as Values
-from rulekit.model.frozen import EMPTY, FrozenMap
+from rulekit.model.frozen import EMPTY, FrozenMap, freeze
 from rulekit.model.ontology import Slot, fold
 from rulekit.model.ranking import in_text_order, likeliest_products
 from rulekit.model.ranking import rank as rank
@@ -154,12 +154,13 @@ class Belief:
         sets: Mapping[str, Mapping[str, float]],
     ) -> "Belief":
         """The belief with these distributions, given in any order, less those that are blank."""
-        frozen = FrozenMap(sets) if sets else EMPTY
+        frozen = freeze(sets) if sets else EMPTY
         if layout.whole:
             return cls(layout, tuple(distributions), frozen)
-        positions = layout.positions
-        held = {positions[d.slots[0]]: d for d in distributions if not d.blank}
-        return cls(layout, tuple([held[position] for position in sorted(held)]), frozen)
+        held = [one for one in distributions if len(one.goals) > 1 or not one.blank]
+        if len(held) > 1:
+            held.sort(key=lambda one: layout.positions[one.slots[0]])
+        return cls(layout, tuple(held), frozen)
 
     @cached_property
     def _by_slot(self) -> dict[str, Distribution]:
@@ -167,6 +168,8 @@ class Belief:
 
     def distribution(self, slot: str) -> Distribution:
         """The distribution that holds a slot which is no set."""
+        if len(self.distributions) == 1 and self.distributions[0].slots == (slot,):
+            return self.distributions[0]  # It spares a small belief the index.
         return self._by_slot.get(slot) or Distribution.unknown((slot,))
 
     def share(self, distribution: Distribution) -> float:
