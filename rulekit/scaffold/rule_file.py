@@ -17,6 +17,9 @@ ontology "./ontology.yaml"
 
 # Corrections, confirmations, lists, offers, resets and more. `disable NAME` turns a rule off.
 use "assistant"
+
+# After a bare no to a summary, at least one of its values is wrong.
+enable rejected-summary
 """
 
 _OWN_THIS = """

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit import Slot
+from rulekit import Slot, load, parse_turn
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.scaffold import project
 from rulekit.scaffold.proposals import propose
@@ -145,6 +145,14 @@ def test_a_rasa_folder_is_named_bare_and_its_float_becomes_a_number(cli):
     assert read_ontology("bot/ontology.yaml").slots["seats"] == Slot(
         "seats", type="number", default=2
     )
+
+
+def test_a_rejected_summary_is_not_believed(cli):
+    Path("o.yaml").write_text("slots: {a: [x, y], b: [x, y]}")
+    cli("init", "bot", "--ontology", "o.yaml")
+    turns = "user: inform(a = x, b = x)", "system: confirm(a = x, b = x)\nuser: negate()"
+    *_, state = load("bot/bot.rules").track(map(parse_turn, turns))
+    assert state.best() != {"a": "x", "b": "x"}
 
 
 def test_a_slot_may_be_named_this_though_the_library_reserves_that(cli, passes):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit import Ontology, RulekitError, Slot, Table, Task
+from rulekit import Ontology, RulekitError, Slot, Table, Task, load
 from rulekit.simulate import read_templates, simulate
 from rulekit.tracker.sources import find_ontology
 
@@ -62,6 +62,13 @@ def test_goals_keep_to_the_table_and_to_the_order_of_slots():
 
     assert pairs("vet", "branch") == set(STAFF)
     assert {start.split("/")[-1] < end for start, end in pairs("start", "end")} == {True}
+
+
+def test_without_noise_the_labels_follow_from_the_acts():
+    tracker = load("assistant", SURGERY, enable="rejected-summary")
+    for dialog in simulate(SURGERY, 20, error_rate=0, change_rate=0.3):
+        believed = [dict(state.best()) for state in tracker.track(dialog.turns)]
+        assert believed == [{s: v for s, (v,) in label.goal.items()} for label in dialog.labels]
 
 
 def test_there_are_offers_choices_summaries_and_tasks(turns):
