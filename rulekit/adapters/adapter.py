@@ -26,7 +26,8 @@ def _system_acts(system: Iterable[Act] | str) -> frozenset[Act]:
         if not isinstance(act, Act):
             hint = "give a decision's `acts`, or text such as 'request(food)'"
             raise error("bad-turn", f"'system' takes Acts, not {type(act).__name__}", hint=hint)
-    return checked_acts(acts)
+    # A set has no order, unless it is a turn's own.
+    return checked_acts(Turn(system=system if isinstance(system, set | frozenset) else acts).system)
 
 
 def _turn(guesses: list[Hypothesis], words: list[Utterance], system: Iterable[Act] | str) -> Turn:

@@ -6,11 +6,12 @@ import pickle
 import attrs
 import pytest
 
+import rulekit
 from rulekit import limits
 from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.formats.corpora.inputs import Input, with_input
 from rulekit.formats.corpora.opening import open_corpus
-from rulekit.model.act import Act
+from rulekit.model.act import Act, spell_in_order
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
 
@@ -234,3 +235,20 @@ def test_a_null_that_a_program_wrote_is_no_text(file):
     turn = "{system: null, user: bye(), words: ~, label: {goal: {a: null, b: 'null'}}}"
     (dialog,) = open_corpus(file("d.yaml", f"dialogs: [{{turns: [{turn}]}}]")).dialogs()
     assert (dialog.turns[0].words, dialog.labels[0].goal) == ((), {"b": ("null",)})
+
+
+def test_a_turns_facts_and_the_order_of_its_acts_are_written_and_read(file, tmp_path):
+    system = "offer(t = 9), offer(t = 10), select(d = tue, d = mon)"
+    turn = rulekit.parse_turn(f"system: {system} facts: free(9), near(a, b), shut() user: nothing")
+    facts = "{free: [9], near: [[a, b]], shut: []}"
+    lines = ", ".join(f'"{act})"' for act in system.removesuffix(")").split("), "))
+    write_dialogs(tmp_path / "d.jsonl", [Dialog("1", (turn,))])
+    for path in (
+        tmp_path / "d.jsonl",
+        file(
+            "a.yaml", f'dialogs: [turns: [{{system: "{system}", facts: {facts}, user: nothing}}]]'
+        ),
+        file("b.yaml", f"dialogs: [turns: [{{system: [{lines}], facts: {facts}, user: nothing}}]]"),
+    ):
+        ((read_back,),) = (dialog.turns for dialog in read(path))
+        assert (read_back, spell_in_order(read_back.system)) == (turn, system)

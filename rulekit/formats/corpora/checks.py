@@ -1,7 +1,7 @@
 """Refuses turns with impossible scores or past a limit, the same way for every format."""
 
 import math
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import TypeVar
 
 import attrs
@@ -9,11 +9,12 @@ import attrs
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError, error
 from rulekit.formats.plain.text import checked_text
-from rulekit.model.act import Act, Argument
+from rulekit.model.act import Act, ActSet, Argument
 
 S = TypeVar("S")
 T = TypeVar("T")
 Many = TypeVar("Many", bound=Sized)
+Facts = dict[str, list[list[str]]]
 
 
 def checked_score(score: float) -> float:
@@ -43,8 +44,21 @@ def checked_act(name: str, arguments: Iterable[Argument] = ()) -> Act:
 
 
 def checked_acts(acts: Iterable[Act]) -> frozenset[Act]:
-    """The acts of one hypothesis or system turn."""
-    return _at_most(limits.ACTS, frozenset(acts), "a turn", "acts")
+    """The acts of one hypothesis or system turn. They keep their order, if they have one."""
+    kept = acts if isinstance(acts, frozenset) else ActSet(acts)
+    return _at_most(limits.ACTS, kept, "a turn", "acts")
+
+
+def checked_facts(facts: Mapping[str, Sequence[Sequence[str]]]) -> Facts:
+    """The rows that come with a turn, by relation."""
+    cells = sum(len(row) or 1 for rows in facts.values() for row in rows)
+    if cells > limits.TURN_CELLS:
+        message = f"a turn's facts have {cells:,} cells; the limit is {limits.TURN_CELLS:,}"
+        raise error("limit", message)
+    return {
+        checked_text(name): [list(map(checked_text, row)) for row in rows]
+        for name, rows in facts.items()
+    }
 
 
 def each_turn(convert: Callable[[S], T], turns: Iterable[S], place: Place) -> tuple[T, ...]:

@@ -14,10 +14,18 @@ from rulekit.diagnostics import Place, error
 from rulekit.formats.corpora.checks import each_turn
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.inputs import without_words
-from rulekit.formats.corpora.turn_json import ActShape, Shape, TurnShape, Value, act_shapes, acts_of
+from rulekit.formats.corpora.turn_json import (
+    ActShape,
+    Shape,
+    TurnShape,
+    Value,
+    act_shapes,
+    acts_of,
+    texts_of,
+)
 from rulekit.formats.ontologies.opening import named_ontology
 from rulekit.formats.plain.atomic import replacing
-from rulekit.formats.plain.json_text import as_typed, decode
+from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import checked_text, open_input, too_large
 from rulekit.formats.plain.versions import check_version
 from rulekit.model.dialog import Dialog, Label
@@ -57,16 +65,12 @@ class _Dialog(Shape):
     about: dict[str, str] = msgspec.field(default_factory=dict)
 
 
-def _values(given: Value | list[Value]) -> tuple[str, ...]:
-    return tuple(map(as_typed, given if isinstance(given, list) else [given]))
-
-
 def _label(turn: _Turn) -> Label:
     shape = turn.label or _Label()
     return Label(
         goal=None
         if shape.goal is None
-        else {s: _values(v) for s, v in shape.goal.items() if v != []},
+        else {s: tuple(texts_of(v)) for s, v in shape.goal.items() if v != []},
         method=shape.method,
         requested=None if shape.requested is None else frozenset(shape.requested),
         acts=None if shape.acts is None else acts_of(shape.acts),

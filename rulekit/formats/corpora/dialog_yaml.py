@@ -8,7 +8,14 @@ from typing import TypeVar
 import attrs
 
 from rulekit.diagnostics import Diagnostic, Place, RulekitError, error
-from rulekit.formats.corpora.checks import checked_acts, checked_n_best, checked_score, each_turn
+from rulekit.formats.corpora.checks import (
+    Facts,
+    checked_acts,
+    checked_facts,
+    checked_n_best,
+    checked_score,
+    each_turn,
+)
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.dialog_lines import FORMAT, VERSION
 from rulekit.formats.corpora.inputs import without_words
@@ -28,7 +35,7 @@ from rulekit.formats.plain.yaml_text import (
     optional_text,
 )
 from rulekit.language import notation
-from rulekit.model.act import Act
+from rulekit.model.act import Act, as_given
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.turn import Hypothesis, Turn, Utterance
 
@@ -36,7 +43,7 @@ T = TypeVar("T")
 
 _FILE_KEYS = ("format", "version", "ontology", "dialogs")
 _DIALOG_KEYS = ("id", "about", "turns")
-_TURN_KEYS = ("system", "system_words", "context", "words", "user", "label")
+_TURN_KEYS = ("system", "system_words", "context", "facts", "words", "user", "label")
 _LABEL_KEYS = ("goal", "method", "requested", "acts", "transcript", "domains")
 _SCORED_WORDS = re.compile(r'"[^"]*"\s+(at|or)\s')
 
@@ -63,7 +70,8 @@ def _parsed(parse: Callable[[str], T], node: Node, what: str) -> T:
 
 def _acts(node: Node, what: str) -> frozenset[Act]:
     lines = node if isinstance(node, Items) else [node]
-    return checked_acts(act for line in lines for act in _parsed(notation.parse_acts, line, what))
+    parsed = (_parsed(notation.parse_acts, line, what) for line in lines)
+    return checked_acts(Act(*given) for acts in parsed for given in as_given(acts))
 
 
 def _hypotheses(node: Node) -> list[Hypothesis]:
@@ -100,6 +108,15 @@ def _texts_by_key(fields: Fields, key: str) -> dict[str, str]:
     return {str(name): checked_text(str(as_text(given[name], f"'{name}'"))) for name in given}
 
 
+def _facts(node: Node) -> Facts:
+    return {
+        str(name): [
+            list(map(str, one_or_more(row, "a row"))) for row in as_items(rows, f"'{name}'")
+        ]
+        for name, rows in as_fields(node, "'facts'").items()
+    }
+
+
 def _from_fields(fields: Fields) -> Turn:
     user, words = fields.get("user"), fields.get("words")
     if user is not None and words is None and _is_words(user):
@@ -110,6 +127,7 @@ def _from_fields(fields: Fields) -> Turn:
         words=() if words is None else _utterances(words),
         system_words=checked_text(optional_text(fields, "system_words") or ""),
         context=_texts_by_key(fields, "context"),
+        facts=_facts(fields["facts"]) if "facts" in fields else {},
     )
 
 
@@ -126,6 +144,7 @@ def _turn(node: Node) -> Turn:
             checked_acts(acts)
         for utterance in checked_n_best(turn.words):
             checked_text(utterance.text)
+        checked_facts(turn.facts)
     except RulekitError as problem:
         raise problem.within(node.place) from None
     return turn

@@ -1,14 +1,19 @@
 """A turn as JSON, as dialog files and the HTTP service write it."""
 
-from collections.abc import Iterable
 from typing import Self
 
 from msgspec import Struct
 
-from rulekit.formats.corpora.checks import checked_act, checked_acts, checked_n_best, checked_score
+from rulekit.formats.corpora.checks import (
+    checked_act,
+    checked_acts,
+    checked_facts,
+    checked_n_best,
+    checked_score,
+)
 from rulekit.formats.plain.json_text import as_typed
 from rulekit.formats.plain.text import checked_text
-from rulekit.model.act import Act, in_order
+from rulekit.model.act import Act, as_given
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
 
 Value = str | int | bool
@@ -63,9 +68,9 @@ def acts_of(given: list[ActShape] | str) -> frozenset[Act]:
     return checked_acts(map(_act, given))
 
 
-def act_shapes(acts: Iterable[Act]) -> list[ActShape]:
-    """The shapes of acts, in a fixed order."""
-    return [ActShape(act.name, list(act.arguments)) for act in in_order(acts)]
+def act_shapes(acts: frozenset[Act]) -> list[ActShape]:
+    """The shapes of acts, in the order in which they came, or else sorted."""
+    return [ActShape(name, list(arguments)) for name, arguments in as_given(acts)]
 
 
 def _hypotheses(given: list[HypothesisShape] | str) -> list[Hypothesis]:
@@ -86,6 +91,11 @@ def _suggestion(shape: SuggestionShape) -> Suggestion:
     return Suggestion(slot, value, checked_score(shape.probability), shape.reports)
 
 
+def texts_of(given: list[Value] | Value) -> list[str]:
+    """One value or several, as text."""
+    return list(map(as_typed, given if isinstance(given, list) else [given]))
+
+
 class TurnShape(Shape):
     """One turn. `system` and `user` may also be text in the turn notation."""
 
@@ -95,6 +105,7 @@ class TurnShape(Shape):
     system_words: str = ""
     context: dict[str, Value] = {}
     suggestions: dict[str, list[SuggestionShape]] = {}
+    facts: dict[str, list[list[Value] | Value]] = {}
 
     def to_turn(self) -> Turn:
         """The turn, with its scores and sizes checked."""
@@ -108,6 +119,9 @@ class TurnShape(Shape):
                 scorer: tuple(map(_suggestion, checked_n_best(listed)))
                 for scorer, listed in self.suggestions.items()
             },
+            facts=checked_facts(
+                {name: list(map(texts_of, rows)) for name, rows in self.facts.items()}
+            ),
         )
 
     @classmethod
@@ -126,4 +140,5 @@ class TurnShape(Shape):
                 ]
                 for scorer, listed in turn.suggestions.items()
             },
+            facts={name: [list(row) for row in rows] for name, rows in turn.facts.items()},
         )
