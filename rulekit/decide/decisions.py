@@ -1,6 +1,6 @@
 """Decides, from a state, what to do about each slot."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 import attrs
@@ -8,6 +8,7 @@ import attrs
 from rulekit.decide.thresholds import Thresholds
 from rulekit.diagnostics import error
 from rulekit.model.act import Act
+from rulekit.model.belief import Layout
 from rulekit.model.state import State
 
 Action = Literal["accept", "choose", "confirm", "ask"]
@@ -15,7 +16,7 @@ Action = Literal["accept", "choose", "confirm", "ask"]
 SLACK = 1e-9
 """Lets 0.6 + 0.3 reach 0.9."""
 
-_DEFAULTS = Thresholds()
+DEFAULTS = Thresholds()
 
 
 @attrs.frozen
@@ -51,8 +52,28 @@ class Decision:
         Returns:
             Its attributes and its `acts`, as lists and dicts.
         """
-        acts = [{"act": act.name, "slots": list(map(list, act.arguments))} for act in self.acts]
-        return attrs.asdict(self) | {"values": list(self.values), "acts": acts}
+        return attrs.asdict(self) | {"values": list(self.values), "acts": acts_as_data(self.acts)}
+
+
+def acts_as_data(acts: Iterable[Act]) -> list[dict[str, Any]]:
+    """Acts as a turn in JSON has them."""
+    return [{"act": act.name, "slots": list(map(list, act.arguments))} for act in acts]
+
+
+def levels_by_slot(thresholds: Thresholds, layout: Layout) -> Callable[[str], Thresholds]:
+    """Gives the thresholds that hold for a slot of this track, once all of them are checked."""
+    if not isinstance(thresholds, Thresholds):
+        message = f"thresholds are a Thresholds, not {type(thresholds).__name__}"
+        raise error(
+            "bad-option", message, hint="give Thresholds(accept=…) or Thresholds.load(FILE)"
+        )
+    special = {layout.slot(name).name: own for name, own in thresholds.slots.items()}
+
+    def levels(slot: str) -> Thresholds:
+        own = special.get(slot)
+        return attrs.evolve(thresholds, **own, slots={}) if own else thresholds
+
+    return levels
 
 
 def are_close(first: float, second: float) -> bool:
@@ -93,7 +114,7 @@ def _about_set(slot: str, members: Mapping[str, float], thresholds: Thresholds) 
 
 def decide(
     state: State,
-    thresholds: Thresholds = _DEFAULTS,
+    thresholds: Thresholds = DEFAULTS,
     *,
     slots: str | Iterable[str] | None = None,
     track: str = "goal",
@@ -113,22 +134,16 @@ def decide(
         RulekitError: `unknown-track`; `unknown-slot`, also for a slot that the thresholds name; or
             `bad-option`, if `thresholds` is no `Thresholds`.
     """
-    if not isinstance(thresholds, Thresholds):
-        message = f"thresholds are a Thresholds, not {type(thresholds).__name__}"
-        raise error(
-            "bad-option", message, hint="give Thresholds(accept=…) or Thresholds.load(FILE)"
-        )
     belief = state.belief(track)
     layout, marginals = belief.layout, belief.marginals()
-    special = {layout.slot(name).name: own for name, own in thresholds.slots.items()}
+    levels = levels_by_slot(thresholds, layout)
     names = layout.slots if slots is None else [slots] if isinstance(slots, str) else slots
     decisions = {}
     for slot in map(layout.slot, names):
-        name, own = slot.name, special.get(slot.name)
+        name = slot.name
         if name in marginals:
             about = _about_set if slot.many else _about_value
-            levels = attrs.evolve(thresholds, **own, slots={}) if own else thresholds
-            decisions[name] = about(name, marginals[name], levels)
+            decisions[name] = about(name, marginals[name], levels(name))
         else:
             decisions[name] = Decision(name, "ask", (), 0.0)
     return decisions

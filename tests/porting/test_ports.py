@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-each_port = pytest.mark.parametrize("port", ["pizza", "travel", "praxis"])
+each_port = pytest.mark.parametrize("port", ["pizza", "travel", "praxis", "clinic"])
 
 
 @each_port
