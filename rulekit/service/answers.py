@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from rulekit.decide import Thresholds, decide
+from rulekit.decide import decide, next_step, steps
 from rulekit.explain.replay import held
 from rulekit.formats.corpora.turn_json import ActShape
 from rulekit.model.state import State
+from rulekit.service.loading import LoadedTracker
 
 
 class Decision(Struct):
@@ -17,6 +18,27 @@ class Decision(Struct):
     action: Literal["accept", "confirm", "choose", "ask"]
     values: list[str]
     probability: float
+    acts: list[ActShape]
+
+
+class NextStep(Struct):
+    """The one thing to do next. `acts` do it, and are the next turn's `system`."""
+
+    action: steps.Action
+    slot: Annotated[str | None, Meta(description="The slot to ask about, or `task`.")]
+    values: Annotated[
+        list[str], Meta(description="To confirm or choose between, invalid, or a code so far.")
+    ]
+    task: Annotated[str | None, Meta(description="The active task.")]
+    goal: Annotated[
+        dict[str, str | list[str]],
+        Meta(
+            description="For `ready`, the values that are needed. For `conflict`, those that clash."
+        ),
+    ]
+    reason: Annotated[
+        str | None, Meta(description="Why a value is invalid, or the rule that found a conflict.")
+    ]
     acts: list[ActShape]
 
 
@@ -34,6 +56,7 @@ class Tracked(Struct):
     decisions: Annotated[
         dict[str, Decision], Meta(description="For each slot of the track `goal`.")
     ]
+    next_step: Annotated[NextStep | None, Meta(description="Null if there is no track `goal`.")]
     state: Annotated[
         dict[str, Any], Meta(description="All that the tracker remembers, as `to_json` writes it.")
     ]
@@ -84,12 +107,16 @@ def marginals_of(state: State) -> dict[str, dict[str, dict[str, float]]]:
     }
 
 
-def tracked(state: State, thresholds: Thresholds) -> dict[str, Any]:
+def tracked(state: State, loaded: LoadedTracker) -> dict[str, Any]:
     """The fields of `Tracked`."""
-    decisions = decide(state, thresholds) if "goal" in state.beliefs else {}
+    decisions, step = {}, None
+    if "goal" in state.beliefs:
+        decisions = decide(state, loaded.thresholds)
+        step = next_step(loaded.tracker, state, loaded.thresholds).as_data()
     return {
         "best": {track: belief.best() for track, belief in state.beliefs.items()},
         "marginals": marginals_of(state),
         "decisions": {slot: decision.as_data() for slot, decision in decisions.items()},
+        "next_step": step,
         "state": state.as_data(),
     }

@@ -15,16 +15,16 @@ import msgspec
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError
 from rulekit.explain import Explanation, WhyNot
-from rulekit.formats.corpora.turn_json import TurnShape
-from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import too_large
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.service import answers
 from rulekit.service.errors import RequestError, request_error
 from rulekit.service.loading import LoadedTracker
-from rulekit.service.requests import DialogTurn, parse, turn_of
+from rulekit.service.requests import DialogTurn, parse, stepped, turn_of
+from rulekit.service.stored_turns import SentTurn, read_turn
 from rulekit.service.stores.records import Store, StoredDialog, StoredTurn
+from rulekit.tracker.clock import missing_now
 from rulekit.tracker.tracker import Tracker
 
 _ATTEMPTS: Final = 8
@@ -38,8 +38,8 @@ def _unknown(dialog: str) -> RequestError:
     return RequestError(404, "unknown-dialog", f"there is no dialog '{dialog}'", "dialog", hint)
 
 
-def _turn(dialog: str, entry: StoredTurn) -> Turn:
-    return decode(entry.turn, TurnShape, Place(dialog=dialog, turn=entry.number)).to_turn()
+def _sent(dialog: str, entry: StoredTurn) -> SentTurn:
+    return read_turn(entry.turn, Place(dialog=dialog, turn=entry.number))
 
 
 def _replayed(tracker: Tracker, turns: Sequence[Turn]) -> State:
@@ -67,7 +67,7 @@ def _state(store: Store, tracker: Tracker, dialog: str, head: StoredDialog | Non
             return state
     # An edit has changed the tracks, or taken a slot or a value away, so the turns tell it again.
     _, entries = store.history(dialog)
-    return _replayed(tracker, [_turn(dialog, entry) for entry in entries[: head.turns]])
+    return _replayed(tracker, [_sent(dialog, entry).tracked for entry in entries[: head.turns]])
 
 
 def _advanced(head: StoredDialog | None, turn: bytes, state: State) -> StoredDialog:
@@ -94,24 +94,21 @@ def post(store: Store, loaded: LoadedTracker, dialog: str, body: bytes) -> answe
     turn_id = secrets.token_hex(16) if posted.id is None else str(posted.id)
     for _ in range(_ATTEMPTS):
         head, entry = store.read(dialog, turn_id)
-        if entry and _turn(dialog, entry) != turn:
+        if entry and not _sent(dialog, entry).is_repeated_by(turn):
             message = f"turn {entry.number} has the id '{turn_id}', and is not this turn"
             hint = "give each turn of a dialog its own id, and change nothing in a retry"
             raise RequestError(409, "id-reused", message, "id", hint)
         state = _state(store, tracker, dialog, head)
         applied = not (head and entry)
         if not (head and entry):
-            try:
-                state = loaded.step(state, turn)
-            except RulekitError as problem:
-                raise request_error(problem, "body") from None
-            text = msgspec.json.encode(TurnShape.from_turn(turn))
+            sent = SentTurn(turn, missing_now(tracker, state, turn))
+            state, text = stepped(loaded, state, sent.tracked), sent.encode()
             before, head = head, _advanced(head, text, state)
             entry = StoredTurn(turn_id, head.turns - 1, text)
             if not store.append(dialog, before, entry, head):
                 continue
         return answers.Acknowledged(
-            **answers.tracked(state, loaded.thresholds),
+            **answers.tracked(state, loaded),
             dialog=dialog,
             turns=head.turns,
             turn=entry.number,
@@ -127,7 +124,7 @@ def read(store: Store, loaded: LoadedTracker, dialog: str) -> answers.Dialog:
     if head is None:
         raise _unknown(dialog)
     state = _state(store, loaded.tracker, dialog, head)
-    fields = answers.tracked(state, loaded.thresholds)
+    fields = answers.tracked(state, loaded)
     return answers.Dialog(**fields, dialog=dialog, turns=head.turns)
 
 
@@ -157,7 +154,7 @@ def inquire(
     if after is not None and after >= head.turns:
         hint = f"its turns are 0 to {head.turns - 1}"
         raise RequestError(404, "unknown-turn", f"the dialog has no turn {after}", "turn", hint)
-    turns = [_turn(dialog, entry) for entry in entries]
+    turns = [_sent(dialog, entry).tracked for entry in entries]
     matches = _alike(_replayed(tracker, turns), _state(store, tracker, dialog, head))
     try:
         result = question(tracker, turns[: None if after is None else after + 1])

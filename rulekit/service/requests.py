@@ -14,8 +14,10 @@ from rulekit.diagnostics import NOWHERE, RulekitError
 from rulekit.formats.corpora.turn_json import Shape, TurnShape
 from rulekit.formats.plain.json_text import decode
 from rulekit.formats.plain.text import too_large
+from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.service.errors import RequestError, request_error
+from rulekit.service.loading import LoadedTracker
 
 T = TypeVar("T")
 
@@ -116,6 +118,20 @@ def turn_of(posted: PostedTurn, adapter: Adapter, outer: str = "") -> Turn:
     if posted.rasa is None and posted.lex is None:
         return turn
     return _adapted(posted, turn, adapter, outer)
+
+
+def stepped(loaded: LoadedTracker, state: State, turn: Turn, outer: str = "") -> State:
+    """The state after the turn that was posted in the field `outer`."""
+    try:
+        return loaded.step(state, turn)
+    except RulekitError as whole:
+        if whole.diagnostics[0].code == "bad-now":
+            raise located(whole, outer, "context.now") from None
+        try:
+            loaded.tracker.prepare([Turn(facts=turn.facts)])
+        except RulekitError as problem:
+            raise located(problem, outer, "facts") from None
+        raise request_error(whole, outer or "body") from None
 
 
 def _adapted(posted: PostedTurn, turn: Turn, adapter: Adapter, outer: str) -> Turn:

@@ -14,11 +14,12 @@ from starlette.concurrency import run_in_threadpool
 from rulekit import explain, limits
 from rulekit.diagnostics import RulekitError
 from rulekit.service import answers, dialogs
-from rulekit.service.errors import json_response, request_error
+from rulekit.service.errors import json_response
 from rulekit.service.loading import LoadedTracker
 from rulekit.service.openapi import operation
-from rulekit.service.requests import DialogTurn, Step, located, parse, read_body, turn_of
+from rulekit.service.requests import DialogTurn, Step, located, parse, read_body, stepped, turn_of
 from rulekit.service.worker import Worker
+from rulekit.tracker.clock import missing_now, with_now
 
 _QUICK_BYTES: Final = 8 * limits.KIB
 """Plain rules track a body this small in less time than it takes to hand it to a thread."""
@@ -51,11 +52,8 @@ def _step(loaded: LoadedTracker, body: bytes) -> Response:
         state = tracker.start() if text is None else tracker.restore(text)
     except RulekitError as problem:
         raise located(problem, "state") from None
-    try:
-        state = loaded.step(state, turn)
-    except RulekitError as problem:
-        raise request_error(problem, "turn") from None
-    return json_response(answers.tracked(state, loaded.thresholds))
+    state = stepped(loaded, state, with_now(turn, missing_now(tracker, state, turn)), "turn")
+    return json_response(answers.tracked(state, loaded))
 
 
 def add_stateless(app: FastAPI, worker: Worker) -> None:

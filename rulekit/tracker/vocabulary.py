@@ -9,7 +9,7 @@ from rulekit.language import resolved
 from rulekit.language.program import Program
 from rulekit.model.act import in_order
 from rulekit.model.belief import Layout
-from rulekit.model.ontology import Ontology, fold
+from rulekit.model.ontology import TASK, Ontology, fold
 from rulekit.model.state import Notice
 from rulekit.model.turn import Turn
 
@@ -20,7 +20,7 @@ class Vocabulary:
     def __init__(self, program: Program, ontology: Ontology, layouts: Iterable[Layout]) -> None:
         self._slots = {*ontology.slots, *ontology.requestable}
         self._slots.update(slot for layout in layouts for slot in layout.slots)
-        names = {*self._slots, *ontology.slot_aliases}
+        names = {*self._slots, *ontology.slot_aliases, *([TASK] if ontology.tasks else [])}
         names.update(text for rows in ontology.facts.values() for row in rows for text in row)
         for part in (*program.facts, *program.acts, *program.matchers):
             names.update(node.text for node in part.walk() if isinstance(node, resolved.Text))
