@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rulekit.formats.plain.text import escape_controls
-from rulekit.model.act import spell
+from rulekit.model.options import cells_of, readable
 from rulekit.model.state import State
 
 _BAR = 20
@@ -27,9 +27,11 @@ def belief_table(state: State, before: State | None = None, values: int = 4) -> 
         for slot in belief.layout.slots:
             name = "" if slot == track else escape_controls(slot)
             for value, p, change in _rows(now.get(slot, {}), then.get(slot, {}), values):
+                if abs(change) < _SMALLEST and cells_of(value):
+                    continue  # A list of options is shown once, in the turn that gave it.
                 bar = Text("#" * round(p * _BAR), "cyan")
                 moved = Text(f"{change:+.2f}", "green" if change > 0 else "red")
-                shown = escape_controls(spell(value))
+                shown = escape_controls(readable(value, "\n"))
                 cells = Text(title), Text(name, "bold"), Text(shown), f"{p:.2f}", bar
                 table.add_row(*cells, moved if abs(change) >= _SMALLEST else "")
                 title = name = ""

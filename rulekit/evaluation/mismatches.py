@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulekit.evaluation.notices import DialogNotices
+from rulekit.evaluation.notices import DialogNotices, unknown_names
 from rulekit.evaluation.protocols import Protocol
 from rulekit.model.act import spell
 from rulekit.model.dialog import Dialog, Label
@@ -21,11 +21,8 @@ def mismatches_in(
     for number, label in enumerate(dialog.labels or ()):
         for message in _unreachable(label, protocol.ontology):
             first.setdefault(Notice("unknown-label", message), number)
-    if tracker:
-        for number, turn in enumerate(dialog.turns):
-            for notice in tracker.vocabulary.notices(turn):
-                first.setdefault(notice, number)
-    return [(dialog.id, number, notice) for notice, number in first.items()]
+    found = [(dialog.id, number, notice) for notice, number in first.items()]
+    return found + unknown_names(dialog, tracker) if tracker else found
 
 
 def _unreachable(label: Label, ontology: Ontology) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulekit.diagnostics import Diagnostic, Place
+from rulekit.model.dialog import Dialog
 from rulekit.model.state import Notice, State
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
@@ -38,6 +39,15 @@ def notices_in(
         if all(state.beliefs == start for state in states):
             found.append((dialog, 0, _NO_WORDS))
     return found
+
+
+def unknown_names(dialog: Dialog, tracker: Tracker) -> DialogNotices:
+    """The slots, acts and facts that mean nothing to the tracker, each at its first turn."""
+    first: dict[Notice, int] = {}
+    for number, turn in enumerate(dialog.turns):
+        for notice in tracker.vocabulary.notices(turn):
+            first.setdefault(notice, number)
+    return [(dialog.id, number, notice) for notice, number in first.items()]
 
 
 @attrs.define

@@ -11,10 +11,11 @@ import attrs
 from rulekit.diagnostics import Place, error
 from rulekit.evaluation.executors import HERE, Executor
 from rulekit.evaluation.feed import LIVE, Feed
-from rulekit.evaluation.notices import DialogNotices, Notices, notices_in
+from rulekit.evaluation.notices import DialogNotices, Notices, notices_in, unknown_names
 from rulekit.formats.corpora.opening import Corpus
 from rulekit.formats.outputs import dstc5_output, dstc_output, output_lines
 from rulekit.formats.plain.atomic import replacing
+from rulekit.language.scopes import is_from_first_release
 from rulekit.model.dialog import Dialog
 from rulekit.model.state import State
 from rulekit.tracker.tracker import Tracker
@@ -49,6 +50,8 @@ class _Tracking:
     tracker: Tracker
     feed: Feed
     encode: Callable[[Dialog, Sequence[State]], bytes]
+    own_dialogs: bool
+    """Public corpora are tracked as published, and their names are not doubted."""
 
     @property
     def labels(self) -> bool:
@@ -60,8 +63,28 @@ class _Tracking:
 
     def __call__(self, dialog: Dialog) -> _Encoded:
         states, notices = tracked(self.tracker, self.feed, dialog)
-        simulated = dialog.simulated
-        return _Encoded(self.encode(dialog, states), len(states), simulated, notices)
+        if self.own_dialogs:
+            notices += unknown_names(dialog, self.tracker)
+        if idle := _left_out_while_empty(self.tracker):
+            states = [_without_empty(state, idle) for state in states]
+        return _Encoded(self.encode(dialog, states), len(states), dialog.simulated, notices)
+
+
+def _left_out_while_empty(tracker: Tracker) -> set[str]:
+    """The tracks that the rule library has gained, for which most bots have no use."""
+    program = tracker.program
+    return {
+        name
+        for name, track in program.tracks.items()
+        if program.source_of(track.place).bundled
+        and "/library/" in (track.place.file or "")
+        and not is_from_first_release("track", name, track.place.file)
+    }
+
+
+def _without_empty(state: State, tracks: set[str]) -> State:
+    beliefs = {n: one for n, one in state.beliefs.items() if n not in tracks or one.marginals()}
+    return attrs.evolve(state, beliefs=beliefs)
 
 
 @attrs.define
@@ -106,7 +129,9 @@ def write_output(
             written.notices.add(result.notices)
             yield result.output
 
-    results = executor.run(_Tracking(tracker, feed, form.encode), corpus)
+    results = executor.run(
+        _Tracking(tracker, feed, form.encode, corpus.protocol == "plain"), corpus
+    )
     with closing(results), replacing(path, binary=True) as file:
         form.write(file, corpus.name, counted(watch(results, corpus)))
     return written

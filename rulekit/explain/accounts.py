@@ -11,6 +11,7 @@ from rulekit.explain.ledger import Ledger
 from rulekit.explain.parts import Part, data_of, figure
 from rulekit.explain.replay import held, replay
 from rulekit.model.act import spell
+from rulekit.model.options import readable
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
 
@@ -63,7 +64,7 @@ class Account:
     parts: tuple[Part, ...]
 
     def __str__(self) -> str:
-        head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
+        head = f"{self.track}({spell(self.slot)} = {readable(self.value)})"
         return "\n  ".join([f"{head} at {figure(self.probability)}", *_part_lines(self.parts)])
 
 
@@ -92,7 +93,7 @@ class Explanation:
             ]
             blocks += map(str, shown)
             if rest := accounts[len(shown) :]:
-                names = ", ".join(spell(one.value) for one in rest[:_VALUES])
+                names = ", ".join(readable(one.value) for one in rest[:_VALUES])
                 what = counted(len(rest), "less likely value" if shown else "unlikely value")
                 total = figure(sum(one.probability for one in rest))
                 more = ", …" * (len(rest) > _VALUES)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rulekit.model.act import Act, in_order
+from rulekit.model.act import Act, in_order, spell
 from rulekit.model.setting import Order
 
 _Cells = list[tuple[str, str]]
@@ -39,6 +39,15 @@ def cells_of(text: str) -> list[tuple[str, ...]]:
     except (ValueError, AttributeError, RecursionError):
         return []
     return [cell for cell in cells if isinstance(cell[-1], str)]
+
+
+def readable(value: str, between: str = "; ") -> str:
+    """A value for people: a list as `1. time = "10:00"; 2. …`, and any other as rules spell it."""
+    rows: dict[str, list[str]] = {}
+    for _, row, column, cell in cells_of(value) if value.startswith('{"') else ():
+        rows.setdefault(row, []).append(f"{spell(column)} = {spell(cell)}")
+    in_turn = sorted(rows, key=lambda row: (len(row), row))
+    return between.join(f"{row}. {', '.join(rows[row])}" for row in in_turn) or spell(value)
 
 
 def _as_given(act: Act, order: Order) -> tuple[tuple[int, int], _Cells]:

@@ -7,10 +7,11 @@ from typing import Any
 from rulekit.explain.ledger import Ledger
 from rulekit.explain.parts import Part
 from rulekit.explain.replay import Record, held
-from rulekit.model.act import spell_acts
+from rulekit.model.act import spell_acts, spell_in_order
 from rulekit.model.belief import Belief, Layout
 from rulekit.model.dialog import Label
 from rulekit.model.ontology import Ontology
+from rulekit.model.options import cells_of, readable
 from rulekit.report.mistakes import Mistake
 
 _LIKELY = 0.02
@@ -61,7 +62,7 @@ def _said(record: Record, label: Label) -> dict[str, Any]:
     guesses = sorted(turn.user, key=lambda guess: -guess.score)
     wordings = sorted(turn.words, key=lambda wording: -wording.score)
     return {
-        "system": spell_acts(turn.system),
+        "system": spell_in_order(turn.system),
         "systemWords": turn.system_words,
         "context": dict(turn.context),
         "guesses": [[spell_acts(g.acts), round(g.score, 3)] for g in guesses[:_GUESSES]],
@@ -124,7 +125,7 @@ def _rows(
             yield {
                 "track": layout.track,
                 "slot": name,
-                "value": value,
+                "value": readable(value) if cells_of(value) else value,
                 # Only a true zero reads as one, since that is where an account begins.
                 "p": [p and max(round(p, 4), 0.0001) for p in course],
                 "labelled": [int(value in label.get(name, ())) for label in labels],

@@ -286,6 +286,16 @@ def test_notices_are_counted(cli, tmp_path):
         assert "and 2 more of this kind, 5 in all" in result.stderr
 
 
+def test_track_tells_of_a_misspelt_act_and_leaves_out_idle_tracks(cli, tmp_path):
+    turns = "{user: infrom(a = b)}, {system: offer(food = thai), user: nothing}"
+    (data := tmp_path / "d.yaml").write_text(f"ontology: restaurants\ndialogs: [turns: [{turns}]]")
+    result = cli("track", "assistant", data, "-o", tmp_path / "o.jsonl")
+    assert "did you mean 'inform'? [unread-act]" in result.stderr
+    first, second = map(json.loads, (tmp_path / "o.jsonl").read_text().splitlines())
+    assert set(first["best"]) == {"goal", "requested", "invalid", "pending", "refused", "offered"}
+    assert second["best"].keys() - first["best"].keys() == {"options"}
+
+
 def test_a_tracker_that_is_told_nothing_says_so(cli, noisy):
     assert "try --input gold [no-input]" in cli("eval", "yarbus", noisy, "--input", "words").stderr
 

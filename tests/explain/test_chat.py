@@ -210,3 +210,28 @@ def test_every_member_of_a_set_is_shown(chat):
     Path("six.yaml").write_text("slots: {t: {many: true, values: [a, b, c, d, e, sixth]}}")
     acts = ", ".join(f"inform(t = {value})" for value in ("a", "b", "c", "d", "e", "sixth"))
     assert "sixth" in chat("my.rules --ontology six.yaml", acts).stdout
+
+
+def test_now_is_filled_in_until_one_is_typed(chat):
+    typed = 'context: now = "2001-01-01T10:00"', "nothing", "inform(day = 2001-01-02)"
+    result = chat("assistant --ontology clinic", "inform(day = 2001-01-02)", *typed, "/test")
+    assert result.stderr.count("it is before 20") == 1
+    assert (result.stdout.count("context: now"), course(result, '"2001-01-02"')) == (2, ["1.00"])
+
+
+def test_facts_options_and_an_edit_to_a_table(chat):
+    Path("staff.csv").write_text("doctor,branch\nAda,North\nBo,South\n")
+    Path("o.yaml").write_text("slots: {doctor: [], branch: []}\ntables: {staff: ./staff.csv}")
+    lines = (
+        "system: offer(doctor = Bo), offer(doctor = Ada)",
+        "facts: staff(Ada, South), stuff()",
+        "select(nth = 2), inform(branch = South), infrom()",
+        "nothing",
+        edit("Ada,North", "Ada,South", "staff.csv"),
+        "nothing",
+    )
+    result = chat("assistant --ontology o.yaml", *lines)
+    assert re.findall(r"\d\. doctor = \w+", result.stdout) == ["1. doctor = Bo", "2. doctor = Ada"]
+    assert "passed-over" not in result.stdout
+    assert re.findall(r"\[(.*)\]", result.stderr) == ["unread-act", "unknown-fact", "conflict"]
+    assert "Reloaded" in result.stderr

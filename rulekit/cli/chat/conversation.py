@@ -18,6 +18,7 @@ from rulekit.model.act import Act, spell
 from rulekit.model.ontology import fold
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
+from rulekit.tracker.clock import missing_now, with_now
 
 HELP = """\
 A turn is written as in a test, and ends with its user: line.
@@ -33,8 +34,8 @@ You may leave out `user:`. Edit the rule file at any time, then press Enter.
 /save [FILE] [TITLE]  add that test to the rule file, or to another .rules file
 /quit                 leave"""
 
-_EARLIER_LINE = re.compile(r"(system|context|words)\s*:|pretend\s")
-_LINE_NAME = re.compile(r"(?i)^(user|system|context|words)(?=\s*:)")
+_EARLIER_LINE = re.compile(r"(system|context|facts|words)\s*:|pretend\s")
+_LINE_NAME = re.compile(r"(?i)^(user|system|context|facts|words)(?=\s*:)")
 _USER_LINE = re.compile(r"user\s*:")
 _MORE_GUESSES = re.compile(r'or\s+("|nothing\b|[^\s(]+\s*\()')
 _NOTATION = re.compile(r'"|nothing$|nothing\s+(at|or)\s|[^\s(]+\(')
@@ -155,6 +156,10 @@ class Conversation:
         for name in turn.suggestions.keys() - tracker.program.scorers.keys():
             hint = did_you_mean(name, tracker.program.scorers)
             raise error("unknown-scorer", f"there is no scorer '{name}'", hint=hint)
+        if not any(
+            "now" in parse_turn(earlier).context for earlier in self._texts[:at] if "now" in earlier
+        ):
+            turn = with_now(turn, missing_now(tracker, self._states[at], turn))
         state = tracker.step(self._states[at], turn)
         self._texts[at:], self._turns[at:], self._states[at + 1 :] = [text], [turn], [state]
         self._pending.clear()
