@@ -130,6 +130,7 @@ ONLY_WHEN_ASKED = [
         Dr. J. O'Brien-Lund = J. O'Brien-Lund; maria de la cruz speaking = maria de la cruz
         Smith, that's S M Y T H = Smyth; l e double n o x = Lennox; April Patel = April Patel
         my first name is Ann and my surname is Ito = Ann Ito; 田中太郎 = 田中太郎
+        i think we booked for ines okafor last week = ines okafor
     """),
     *cases(NAME, "de", "Herr von der Heide = von der Heide"),
     *cases(NAME, "it", "sono Ugo D'Angelo = Ugo D'Angelo"),

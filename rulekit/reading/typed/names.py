@@ -20,6 +20,7 @@ _SPELLED_LETTERS: Final = 3
 _SAME_NAME: Final = 50
 """How alike a spelling must be to a word of the name, out of 100, to stand for it."""
 _CAPITALISED, _LOWER_CASE, _EVERYDAY = 0.95, 0.85, 0.65
+_TWO_RARE_WORDS: Final = 0.8
 _AMONG_OTHER_WORDS: Final = 0.4
 """The cued score of one capitalised word in a sentence, which may as well name a place."""
 
@@ -33,7 +34,7 @@ class NameFinder:
         self._words = language.words
 
     def mentions(self) -> Iterator[TypedMention]:
-        """The names that have capitals, or that stand alone but for words like "yes, it's"."""
+        """The names that have capitals or several words, or stand alone but for "yes, it's"."""
         at = 0
         while at < len(self._tokens):
             name = self.name_at(at) if self._may_start_name(at) else None
@@ -49,7 +50,8 @@ class NameFinder:
         if name.cued_score <= _EVERYDAY:
             return 0
         if not self._is_capitalised(name.end - 1):
-            return _EVERYDAY if is_long and is_first else 0  # "tom okafor for two people"
+            # In a transcript, two rare words in a row are as good a sign as there is.
+            return _TWO_RARE_WORDS if is_long else 0
         return _LOWER_CASE if is_long else 0 if is_first else _AMONG_OTHER_WORDS
 
     def name_at(self, start: int) -> TypedMention | None:

@@ -856,7 +856,7 @@ words:
     woman women wonder wood word work world worried worry worse worst worth write writing written
     wrong wrote yeah year yep young zero zip
     alcohol annoyed asthmatic category celiac coeliac deaf degree desire device diabetic disappoint
-    duration elderly ensure entry etc forecast frustrate furious halal hopeless hosting hoping
+    duration elderly ensure entry etc forecast fresco frustrate furious halal hopeless hosting hoping
     inexpensive intolerant kosher lactose length lonely luxury mood outbound overall overnight
     pescatarian pickup pleasant pricey property retire savings selection serving specify speed
     starving success temperature thankful thirsty title upcoming vehicle verify
