@@ -1,5 +1,6 @@
 """Joins a rule file and the files that it uses into one program."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -86,7 +87,9 @@ class Linker:
 
     def _include(self, source: Source, above: tuple[Source, ...]) -> syntax.RuleFile | None:
         self._sources[_identity(source)] = source
-        tree = parse_leniently(source.text, source.name, self._findings)
+        self._findings.add_text(source.name, source.text)
+        tree = _sound_tree(source.text, source.name) if source.bundled else None
+        tree = tree or parse_leniently(source.text, source.name, self._findings)
         if tree is None:
             self._findings.file_missing = True
             return None
@@ -327,6 +330,14 @@ def _kind(switch: _Switch) -> str:
     if isinstance(switch, syntax.WordingLine):
         return "synonyms" if switch.synonyms else "wording"
     return type(switch).__name__.removesuffix("Line").lower()
+
+
+@functools.cache
+def _sound_tree(text: str, file: str) -> syntax.RuleFile | None:
+    """The tree of a bundled file, which many loads share, unless the parser has anything to say."""
+    findings = Findings()
+    tree = parse_leniently(text, file, findings)
+    return None if findings.diagnostics() else tree
 
 
 def _identity(source: Source) -> object:

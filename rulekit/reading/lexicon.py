@@ -115,15 +115,14 @@ class Lexicon(Generic[T]):
         steps = [self._steps(tokens, words, at) for at in range(len(tokens))]
         for at, numbers in numerals.items():
             steps[at] = [*steps[at], *((end, digits, EXACT) for end, digits in numbers)]
-        for start in range(len(tokens)):
+        for start in filter(steps.__getitem__, range(len(tokens))):
             paths, last = [(start, "", EXACT)], min(len(tokens), start + limits.NAME_WORDS)
             for at, prefix, distance in paths:
                 if prefix and at + 1 < last:
                     onward = at + 1, prefix, distance
                     if self._may_skip(prefix, tokens[at], words[at - 1]) and onward not in paths:
                         paths.append(onward)
-                synonyms = self._forms.synonyms.get(words[at], ())
-                for end, word, further in (*steps[at], *((at + 1, s, INFLECTED) for s in synonyms)):
+                for end, word, further in steps[at]:
                     if distance == further == MISSPELT or _splits_number(prefix, word, tokens[at]):
                         continue
                     key, farthest = prefix + word, max(distance, further)
@@ -149,6 +148,8 @@ class Lexicon(Generic[T]):
             return []
         word = words[at]
         steps = [(at + 1, other, distance) for other, distance in self._variants(word)]
+        if word[:_SHORTEST_STEM] not in self._openings:
+            return steps
         # "North side" is "Northside" and "u s a" is "USA", but "I ran" is not "Iran".
         joined, spelled = word, len(word) == 1
         for end in range(at + 2, min(at + 6, len(words)) + 1):
@@ -167,12 +168,12 @@ class Lexicon(Generic[T]):
         return steps
 
     def _find_variants(self, word: str) -> list[tuple[str, int]]:
-        near = self._inflections(word)
-        variants = [(word, EXACT), *((other, INFLECTED) for other in near)]
-        known = word in self._words or word in self._meanings
-        if known or near or not word.isalpha() or self._forms.is_common(word):
+        synonyms = (other for other in self._forms.synonyms.get(word, ()) if other in self._words)
+        variants = [(word, EXACT)] if word in self._words or word in self._meanings else []
+        variants += ((other, INFLECTED) for other in (*self._inflections(word), *synonyms))
+        if variants or not word.isalpha() or self._forms.is_common(word):
             return variants
-        return variants + [(other, MISSPELT) for other in self._misspellings(word)]
+        return [(other, MISSPELT) for other in self._misspellings(word)]
 
     def _find_inflections(self, word: str) -> list[str]:
         if word in self._forms.small or not word.isalpha():
@@ -214,6 +215,11 @@ class Lexicon(Generic[T]):
 
     def _sound(self, word: str) -> str:
         return _DOUBLED.sub(r"\1", self._sounds.sub(lambda found: self._sound_of[found[0]], word))
+
+    @cached_property
+    def _openings(self) -> set[str]:
+        """The first few letters of the words of names."""
+        return {word[:size] for word in self._words for size in range(1, _SHORTEST_STEM + 1)}
 
     @cached_property
     def _near_indexes(self) -> tuple[dict[str, list[str]], dict[tuple[str, int], list[str]]]:

@@ -248,6 +248,11 @@ class _Variable(Matcher):
         self.needs = (self.first,)
 
     def match(self, text: Text, at: int) -> Sequence[Match]:
+        if (found := text.known.get((self, at))) is None:
+            found = text.known[self, at] = self._mentioned(text, at)
+        return found
+
+    def _mentioned(self, text: Text, at: int) -> list[Match]:
         mentions: Iterable[Mention] = text.mentions.get(self._kind, {}).get(at, ())
         if self._form == "name" and not text.marks[at]:
             mentions = [*mentions, *text.finder.names(text.tokens, at, text.now)]

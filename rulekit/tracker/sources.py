@@ -1,5 +1,6 @@
 """Finds the rule files and ontologies that users, `use` lines and `ontology` lines name."""
 
+import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -123,6 +124,7 @@ def _declared_ontology(line: OntologyLine | None, sources: Iterable[Source]) -> 
         raise problem.within(line.place) from None
 
 
+@functools.cache
 def _shipped(folder: Path, suffix: str) -> dict[str, Path]:
     paths = folder.rglob(f"*.{suffix}")
     return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
