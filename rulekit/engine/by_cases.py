@@ -74,6 +74,9 @@ class CaseUpdate:
                 return Belief(
                     layout, (self._distribution(turn, old.distributions[0], ruling),), sets
                 )
+            if len(layout.positions) == 1 and not layout.factored:
+                only = self._distribution(turn, old.distribution(*single), False)
+                return Belief(layout, () if only.blank else (only,), sets)
             return Belief.of(layout, self._distributions(turn, single), sets)
         except TooManyGoals as problem:
             what = f"pass {self._max_goals:,} goals"
@@ -90,8 +93,6 @@ class CaseUpdate:
         else:
             touched.sort(key=self._order)
             new = [self._distribution(turn, old.distribution(slot), False) for slot in touched]
-        if not old.distributions or len(self._layout.positions) == 1:
-            return new
         gone = {slot for one in new for slot in one.slots}
         return new + [one for one in old.distributions if one.slots[0] not in gone]
 

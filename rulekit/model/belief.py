@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, Literal
 
 import attrs
@@ -86,6 +86,7 @@ class Distribution:
     """Mass that the listed values missing from `goals` share evenly. Only weights leave any."""
 
     @classmethod
+    @lru_cache(limits.MEMO_ENTRIES)
     def unknown(cls, slots: tuple[str, ...]) -> "Distribution":
         """The distribution that is sure that these slots are unknown."""
         return cls(slots, FrozenMap({(None,) * len(slots): 1.0}))
@@ -168,9 +169,10 @@ class Belief:
 
     def distribution(self, slot: str) -> Distribution:
         """The distribution that holds a slot which is no set."""
-        if len(self.distributions) == 1 and self.distributions[0].slots == (slot,):
-            return self.distributions[0]  # It spares a small belief the index.
-        return self._by_slot.get(slot) or Distribution.unknown((slot,))
+        held = self.distributions
+        if len(held) == 1 and held[0].slots == (slot,):
+            return held[0]  # This spares a small belief the index.
+        return (self._by_slot.get(slot) if held else None) or Distribution.unknown((slot,))
 
     def share(self, distribution: Distribution) -> float:
         """The probability of each value that has only its part of `rest`."""

@@ -101,7 +101,7 @@ def _made(draw, make):
 
 def rule_files():
     """The text of a valid rule file."""
-    return _made(lambda dice: Writer(dice).file())
+    return _made(lambda dice: Writer(dice).file_with_reader())
 
 
 def scenarios():

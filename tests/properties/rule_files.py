@@ -37,6 +37,20 @@ define other($a, $b): when $a != $b
 define heard($s, $v): when words suggests $s = $v and not named($s, $v)
 """
 
+READER = """\
+reader plain = phrases(language = en, small-words = small)
+wording small: "a|the"
+synonyms cheap-words: "cheap|low cost"
+extend small: "in"
+
+phrase wanted:
+  for "[{small}] $value", "$value $slot"
+  when not system says request($slot)
+  then means inform($slot = $value) with chance trust
+  on several slots: deny($slot = $value)
+"""
+"""The naive model reads no words into acts, so only the files that are never run have this."""
+
 KINDS = ("jointly", "separately", "as sets", "jointly", "as one of", "as any of")
 
 
@@ -103,6 +117,9 @@ class Writer:
             parts.append(f"{self.pick('disable', 'enable')} {self.pick(*self.switches)}")
         parts += self.pick([], [], ["set trust = 0.35"], ['ontology "restaurants"'])
         return "\n\n".join(parts + self.some(self.test, 0, 0, 1)) + "\n"
+
+    def file_with_reader(self):
+        return self.file() + self.pick("", "", READER)
 
     def name(self):
         self.switches.append(f"r{len(self.switches)}")

@@ -20,7 +20,7 @@ from tests.naive import conditions, expressions, hearing, model, values
 from tests.naive.worlds import World
 from tests.properties.compare import assert_same, compare_with_model, plain, tracker_of
 from tests.properties.generate import make_linked_scenario, make_scenario, make_typed_scenario
-from tests.properties.rule_files import Dice
+from tests.properties.rule_files import READER, Dice
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +42,8 @@ def typed():
 
 
 def test_every_construct_is_written(sample, typed):
-    written = {
-        type(node) for s, _ in sample + typed for node in parse(s.rules, "made-up.rules").walk()
-    }
+    texts = [f"language 1 tracker t {READER}", *(scenario.rules for scenario, _ in sample + typed)]
+    written = {type(node) for text in texts for node in parse(text, "made-up.rules").walk()}
     nodes = {kind.__name__ for kind in syntax.Node.__subclasses__()} - {"Lowered", "ListName"}
     assert {kind.__name__ for kind in written} == nodes
 
