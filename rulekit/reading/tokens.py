@@ -23,7 +23,9 @@ _TOKEN: Final = re.compile(
     | (?P<signed> (?: [a-z] | ab ) - (?! [a-z0-9U-] ) )                           # B-
     | (?P<word>
         [a-z0-9]
-        (?: [a-z0-9M] | (?<=[a-zM]) ' (?=[a-z]) | (?<=[0-9]) [:.,/-] (?=[0-9]) )*
+        (?: [a-z0-9M] | (?<=[a-zM]) ' (?=[a-z]) | (?<=[0-9]) [:.,/-] (?=[0-9])
+          | (?<=[a-z]) [ ] (?: n't | '(?:[sdm]|ll|re|ve) ) (?![a-z0-9M'])          # do n't
+        )*
         (?: (?<=[a-z]) (?: \+\+ | [+\#] (?![a-z0-9]) ) )?                         # C++, B+
       )
     | (?P<unspaced> U M* )
@@ -79,7 +81,8 @@ def tokens_of(text: str) -> list[Token]:
 
     `19:30`, `3.5`, `3.11.2027`, `C#`, `B+` and email addresses stay whole. An elision stands alone
     (`l'`, `una`), and so does each letter of a script without spaces. The hyphen of a compound is
-    no token, so "check-in" and "check in" differ only in `gap`.
+    no token, so "check-in" and "check in" differ only in `gap`. An ending that a corpus has split
+    off, as in "do n't" and "it 's", is part of its word.
 
     Args:
         text: What the user typed, or one guess of a recogniser.
@@ -98,7 +101,7 @@ def tokens_of(text: str) -> list[Token]:
         written = text[start:end]
         plain = written.lower() if written.isascii() and "`" not in written else _folded(written)
         if form in ("word", "initials"):
-            plain = plain.replace("'" if form == "word" else ".", "")
+            plain = plain.replace("'" if form == "word" else ".", "").replace(" ", "")
         kind = form if form in ("email", "mark") else "digits" if plain[0].isdecimal() else "word"
         gap = "" if start == last_end else "-" if outline[last_end:start] == "-" else " "
         tokens.append(Token(plain, written, start, end, cast(Kind, kind), gap))

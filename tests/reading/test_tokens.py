@@ -14,6 +14,7 @@ from rulekit.reading.tokens import tokens_of
         ("me+1, a-list", "me + 1 , a list"),
         ("to Jo.Li+x@mail.example.org.", "to jo.li+x@mail.example.org ."),
         ("I don’t know O'Hara's 'plan'", "i dont know oharas ' plan '"),
+        ("I do n't , it 's size 's'", "i dont , its size ' s '"),
         ("all'una c'è", "all' una c' è"),
         ("7 P.M. check-in - fine", "7 pm check in - fine"),
         ("ＬＭ２０９５ １９：３０ ٣", "lm2095 19:30 3"),
