@@ -36,10 +36,10 @@ class RuleFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         """An item for each test and each property."""
         from rulekit.diagnostics import RulekitError
-        from rulekit.testing.subject import load_subject
+        from rulekit.testing.under_test import load_under_test
 
         try:
-            tracker = load_subject(self.path)
+            tracker = load_under_test(self.path)
         except RulekitError as problem:
             raise self.CollectError(str(problem)) from None
         for test in tracker.program.tests:
@@ -76,7 +76,7 @@ def _run_test(tracker: "Tracker", test: "resolved.Test") -> list[object]:
 def _run_property(tracker: "Tracker", block: "resolved.Property") -> list[object]:
     from rulekit.testing.verify import check_property
 
-    verdict = check_property(tracker, block)
-    if not verdict.cases:
+    result = check_property(tracker, block)
+    if not result.cases:
         pytest.skip("no slots and values meet its conditions")
-    return [*(f.diagnostic for f in verdict.failures), verdict.test] if verdict.failures else []
+    return [*(f.diagnostic for f in result.failures), result.test] if result.failures else []

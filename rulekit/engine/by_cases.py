@@ -10,7 +10,7 @@ from rulekit.engine.budget import Budget, TooManyGoals, TooMuchWork
 from rulekit.engine.by_factors import new_factors
 from rulekit.engine.by_members import new_members
 from rulekit.engine.case_turn import CaseTurn
-from rulekit.engine.cases import CompiledCases, Decision, Question, Transition
+from rulekit.engine.cases import CaseInputs, CompiledCases, Decision, Transition
 from rulekit.engine.evidence import Evidence, Finding
 from rulekit.engine.fusion import Fusion, Policy
 from rulekit.engine.goals import Steps, expand
@@ -40,8 +40,8 @@ class CaseUpdate:
         self._layout, self._policy, self._quiet = layout, policy, cases.quiet
         self._pruner, self._max_goals = pruner, max_goals
         self._order = {name: at for at, name in enumerate(layout.slots)}.__getitem__
-        self._decisions = Memo[Question, Decision](
-            lambda question: cases.decide(layout.slots[question[0]], question, parameters)
+        self._decisions = Memo[CaseInputs, Decision](
+            lambda inputs: cases.decide(layout.slots[inputs[0]], inputs, parameters)
         )
         self._unguarded = self._transitions(EMPTY)
         self._readers = Memo(GuardReader)

@@ -56,7 +56,7 @@ def _probability(turn: CaseTurn, own: Factor) -> float:
 
 def _beside_the_goal(turn: CaseTurn, own: Factor, finding: Finding) -> Goals | None:
     """The member's new distribution under one finding, if that reads the track's joint goal."""
-    (evidence, p, reading), (slot,), brancher = finding, own.slots, turn.brancher
+    (evidence, p, hypothesis), (slot,), brancher = finding, own.slots, turn.brancher
     pieces = evidence.on(slot, own.member)
     read = [
         c for c in choices_in(pieces) if c.source in (brancher.had, brancher.has) and not c.member
@@ -72,6 +72,6 @@ def _beside_the_goal(turn: CaseTurn, own: Factor, finding: Finding) -> Goals | N
     )
     pieces = turn.needed_for([slot], pieces + joint)
     linker = Linker(brancher, lambda name: own if name == slot else turn.factor(name))
-    groups = linker.groups(pieces, [slot], turn.watch(p, reading, slot))
+    groups = linker.groups(pieces, [slot], turn.watch(p, hypothesis, slot))
     parts = (part for group in groups for part in mix(group, brancher.order))
     return next(part.marginals({})[slot] for part in parts if slot in part.slots)

@@ -33,7 +33,7 @@ class CaseTurn(NamedTuple):
         """Who is told of pruning, if anyone."""
         return self.tracer.observer if self.tracer else None
 
-    def watch(self, p: float, reading: int, only: str | None = None) -> Watch:
+    def watch(self, p: float, hypothesis: int, only: str | None = None) -> Watch:
         """Traces the branches of one finding: all their steps, or `only` those of one slot."""
         if not (tracer := self.tracer):
             return None
@@ -41,7 +41,7 @@ class CaseTurn(NamedTuple):
         def watch(branch: Branch) -> None:
             weight, goals, steps = branch
             steps = {at: one for at, one in steps.items() if only in (None, one.position[0])}
-            tracer.moved(reading, (p * weight, goals, steps))
+            tracer.moved(hypothesis, (p * weight, goals, steps))
 
         return watch
 
@@ -49,13 +49,13 @@ class CaseTurn(NamedTuple):
         """The branches of all findings on slots that no other slot, and no ruling out, bears on."""
         slots, goals, member = factor
         branches: list[Branch] = []
-        for evidence, p, reading in self.findings:
+        for evidence, p, hypothesis in self.findings:
             if evidence.plain and not self.tracer:
                 branches.append((p, goals, self.plain_steps[evidence, slots, member]))
                 continue
             whole = member is None and self.old.layout.whole
             pieces = self.joint_pieces(evidence) if whole else evidence.on(slots[0], member)
-            found = self.brancher.branches(factor, pieces, self.watch(p, reading))
+            found = self.brancher.branches(factor, pieces, self.watch(p, hypothesis))
             branches += [(p * q, some, steps) for (q, some, steps), _ in found]
         return branches
 

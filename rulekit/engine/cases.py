@@ -27,7 +27,7 @@ Moves = tuple[tuple[str | None, float], ...]
 Decision = tuple[tuple[str | None, int, float], ...]
 """The values that the cases give, each with the case that gave it and its probability."""
 
-Question = tuple[str, str | None, str | None, str | None, bool]
+CaseInputs = tuple[str, str | None, str | None, str | None, bool]
 """The slot, the member if it is a set, its current value, the supported one, and whether the
 current one is opposed."""
 
@@ -50,9 +50,9 @@ class CompiledCases:
         self.quiet = all(case.action == "keep" or _needs_evidence(case) for case in node.cases)
         """Whether a slot without evidence stays as it is, so that a turn can pass it by."""
 
-    def decide(self, slot: Slot, question: Question, parameters: Numbers) -> Decision:
+    def decide(self, slot: Slot, inputs: CaseInputs, parameters: Numbers) -> Decision:
         """What becomes of the current value under one outcome."""
-        _, member, current, supported, opposed = question
+        _, member, current, supported, opposed = inputs
         last = len(self._cases) - 1
         if member and current is None and supported is None:
             return ((None, last, 1.0),)
@@ -98,7 +98,7 @@ class Transition:
         self,
         position: tuple[str, str | None],
         fusion: Fusion,
-        decisions: Memo[Question, Decision],
+        decisions: Memo[CaseInputs, Decision],
         afterwards: bool,
     ) -> None:
         self.position, self.fusion, self.afterwards = position, fusion, afterwards

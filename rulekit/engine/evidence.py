@@ -13,7 +13,7 @@ class Evidence:
 
     def __init__(self, found: Sequence[Piece | RejectedValue]) -> None:
         self.found = found
-        self.refusals = [one for one in found if isinstance(one, RejectedValue)]
+        self.rejected_values = [one for one in found if isinstance(one, RejectedValue)]
         self.slots: dict[str, Pieces] = {}
         self.plain = True
         """It needs no choice and no second pass, so it does the same to every goal in any turn."""

@@ -28,17 +28,19 @@ class Tracer:
 
     def gathered(self, findings: Sequence[Finding], sources: Sources, by_cases: bool) -> None:
         """Note the evidence, less that which `moved` will see goal by goal."""
-        for evidence, p, reading in findings:
-            for rule, slot, value in dict.fromkeys(evidence.refusals):
-                self.observer(trace.Refused(self._layout.track, rule, reading, slot, value))
+        for evidence, p, hypothesis in findings:
+            for rule, slot, value in dict.fromkeys(evidence.rejected_values):
+                self.observer(
+                    trace.ValueRejected(self._layout.track, rule, hypothesis, slot, value)
+                )
             for slot, pieces in evidence.slots.items():
                 if (slot != WHOLE_GOAL and self._layout.slots[slot].many) or not by_cases:
                     first = tuple(piece for piece in pieces if not piece.afterwards)
                     effects = {piece.rule: piece.effect for piece in first}
                     for (rule, target), q in rule_odds(first, sources).items():
-                        self._fire((rule, reading, effects[rule], slot, target), p * q)
+                        self._fire((rule, hypothesis, effects[rule], slot, target), p * q)
 
-    def moved(self, reading: int, branch: Branch) -> None:
+    def moved(self, hypothesis: int, branch: Branch) -> None:
         """Note what one branch does to each slot, or to one member of a set."""
         weight, goals, steps = branch
         for index, transition in steps.items():
@@ -50,12 +52,12 @@ class Tracer:
             if afterwards or not member:
                 effects = {piece.rule: piece.effect for piece in fusion.pieces}
                 for (rule, value), q in fusion.rule_odds.items():
-                    key = rule, reading, effects[rule], slot, value or member
+                    key = rule, hypothesis, effects[rule], slot, value or member
                     self._fire(key, q * sum(masses.values()))
             for old, mass in masses.items():
                 for path in transition.paths(old):
                     if path.probability and (path.value != old or path.supported):
-                        moved = old, path.value, mass * path.probability, reading, path.case
+                        moved = old, path.value, mass * path.probability, hypothesis, path.case
                         rules = _credit(fusion, old, path)
                         self.observer(
                             trace.Moved(self._layout.track, slot, *moved, rules, afterwards)

@@ -73,7 +73,7 @@ class TrackRunner:
             heard, old, sources, observer is None, observer is not None
         )
         for evidence, _, _ in findings:
-            for _, slot, value in evidence.refusals:
+            for _, slot, value in evidence.rejected_values:
                 notices.append(_rejection(self.layout.slots[slot], value, heard.setting.today))
         if observer is None:
             belief = self._update.apply(old, findings, sources, notices, None)

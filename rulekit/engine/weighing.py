@@ -43,11 +43,13 @@ def weighed_hypotheses(
     linker = Linker(turn.brancher, turn.factor)
     restless = () if turn.brancher.quiet else touched
     before = []
-    for evidence, p, reading in turn.findings:
+    for evidence, p, hypothesis in turn.findings:
         pieces = turn.joint_pieces(evidence)
         if only:
             pieces = turn.needed_for((only, WHOLE_GOAL), pieces)
-        before.append(Hypothesis(p, linker.groups(pieces, restless, turn.watch(p, reading, only))))
+        before.append(
+            Hypothesis(p, linker.groups(pieces, restless, turn.watch(p, hypothesis, only)))
+        )
     if not any(world.rulings for _, groups in before for group in groups for world in group):
         return before
 

@@ -6,8 +6,8 @@ text, and has `as_data()` for JSON.
 """
 
 from rulekit.explain.accounts import Account, Explanation, explain
-from rulekit.explain.answers import Reason, WhyNot
 from rulekit.explain.parts import Part
 from rulekit.explain.reasons import why_not
+from rulekit.explain.why_not_result import Reason, WhyNot
 
 __all__ = ["Account", "Explanation", "Part", "Reason", "WhyNot", "explain", "why_not"]

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from rulekit.counts import counted
-from rulekit.explain.ledger import Ledger
+from rulekit.explain.part_finder import PartFinder
 from rulekit.explain.parts import Part, data_of, figure
 from rulekit.explain.replay import held, replay
 from rulekit.model.act import spell
@@ -128,9 +128,9 @@ def explain(tracker: Tracker, turns: Iterable[Turn]) -> Explanation:
     accounts = []
     beliefs = records[-1].after.beliefs
     for track, belief in sorted(beliefs.items(), key=lambda item: item[0] != "goal"):
-        ledger = Ledger(tracker, track)
+        part_finder = PartFinder(tracker, track)
         for slot in belief.layout.slots:
             for value, p in held(belief, slot).items():
-                parts = tuple(ledger.history(records, slot, value))
+                parts = tuple(part_finder.history(records, slot, value))
                 accounts.append(Account(track, slot, value, p, parts))
     return Explanation(records[-1].number, tuple(accounts))

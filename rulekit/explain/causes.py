@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rulekit.engine.memo import Memo
 from rulekit.engine.reads import TurnFilter
-from rulekit.explain.parts import Citation, Heard, Pick
-from rulekit.explain.replay import Record
+from rulekit.explain.parts import Citation, CitedActs, Pick
+from rulekit.explain.replay import TurnRecord
 from rulekit.model import trace
 from rulekit.model.act import spell_acts
 from rulekit.model.ontology import fold
@@ -36,42 +36,44 @@ class Causes:
         """The scorers that these rules read."""
         return {scorer for rule in rules for scorer in self._switches[rule].reads.scorers}
 
-    def system(self, record: Record, rules: Sequence[str]) -> Heard | None:
+    def system(self, record: TurnRecord, rules: Sequence[str]) -> CitedActs | None:
         """The system's acts that these rules read, if there are any."""
         heard = record.system
         acts = {act for rule in rules for act in self._filters[rule].system[heard.acts]}
         if not acts:
             return None
         rewrites = [done for done in heard.rewrites if acts & (done.after - done.before)]
-        return Heard(
+        return CitedActs(
             acts=spell_acts(acts),
             rewrites=self.cited(done.rewrite for done in rewrites),
             before=tuple(spell_acts(done.before) for done in rewrites[:1]),
         )
 
     def hypotheses(
-        self, record: Record, rules: Sequence[str], amounts: Mapping[int, float | None]
-    ) -> tuple[Heard, ...]:
-        """The readings of these numbers, weightiest first."""
+        self, record: TurnRecord, rules: Sequence[str], amounts: Mapping[int, float | None]
+    ) -> tuple[CitedActs, ...]:
+        """The hypotheses of these numbers, weightiest first."""
         if not self.reads_user(rules):
             return ()
-        heard = [self._heard(record.readings[number], amount) for number, amount in amounts.items()]
+        heard = [
+            self._heard(record.hypotheses[number], amount) for number, amount in amounts.items()
+        ]
         return tuple(sorted(heard, key=lambda h: (-abs(h.amount or 0), -h.probability, h.acts)))
 
-    def _heard(self, reading: trace.UserHeard, amount: float | None) -> Heard:
-        rewritten = any(origin.rewrites for origin in reading.origins)
-        origins = sorted(reading.origins, key=lambda origin: -origin.score) if rewritten else []
-        return Heard(
-            acts=spell_acts(reading.acts),
-            probability=reading.probability,
+    def _heard(self, hypothesis: trace.UserHeard, amount: float | None) -> CitedActs:
+        rewritten = any(origin.rewrites for origin in hypothesis.origins)
+        origins = sorted(hypothesis.origins, key=lambda origin: -origin.score) if rewritten else []
+        return CitedActs(
+            acts=spell_acts(hypothesis.acts),
+            probability=hypothesis.probability,
             amount=amount,
-            phrases=tuple(sorted(reading.phrases)),
+            phrases=tuple(sorted(hypothesis.phrases)),
             rewrites=self.cited(done.rewrite for origin in origins for done in origin.rewrites),
             before=tuple(spell_acts(origin.acts) for origin in origins),
         )
 
     def picks(
-        self, record: Record, scorers: Collection[str], slot: str, value: str
+        self, record: TurnRecord, scorers: Collection[str], slot: str, value: str
     ) -> tuple[Pick, ...]:
         """What these scorers said for one value, however they spelled it."""
         known = self._tracker.ontology.slots.get(slot)

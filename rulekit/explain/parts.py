@@ -57,7 +57,7 @@ class Citation:
 
 
 @attrs.frozen(kw_only=True)
-class Heard:
+class CitedActs:
     """Acts as a rule saw them: the system's, or one hypothesis about the user's."""
 
     acts: str
@@ -151,8 +151,8 @@ class Part:
     update: Citation
     rules: tuple[Citation, ...] = ()
     to: str | None = None
-    system: Heard | None = None
-    hypotheses: tuple[Heard, ...] = ()
+    system: CitedActs | None = None
+    hypotheses: tuple[CitedActs, ...] = ()
     picks: tuple[Pick, ...] = ()
     terms: Mapping[str, float] = EMPTY
     result: float | None = None

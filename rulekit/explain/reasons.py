@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulekit.diagnostics import RulekitError, did_you_mean, error
-from rulekit.explain.answers import Kind, Reason, WhyNot
-from rulekit.explain.ledger import ROUNDING, Ledger
-from rulekit.explain.misses import Miss, Misses, names_value
+from rulekit.explain.near_misses import NearMiss, NearMissFinder, names_value
+from rulekit.explain.part_finder import ROUNDING, PartFinder
 from rulekit.explain.parts import Citation, Part, figure
-from rulekit.explain.replay import Record, held, replay
+from rulekit.explain.replay import TurnRecord, held, replay
+from rulekit.explain.why_not_result import Kind, Reason, WhyNot
 from rulekit.language import resolved
 from rulekit.language.program import kind_of
 from rulekit.model import trace
@@ -45,9 +45,9 @@ def why_not(
         hint = f"ask why not of a value, or explain the values that {spell(found.name)} has"
         raise error("bad-query", "unknown is no value, but the lack of one", hint=hint)
     records = replay(tracker, turns)
-    inquiry = _Inquiry(tracker, records, track, found, found.resolve(value) or value)
+    finder = _ReasonFinder(tracker, records, track, found, found.resolve(value) or value)
     turn = len(records) - 1 if records else None
-    return WhyNot(turn, track, found.name, inquiry.value, inquiry.p, tuple(inquiry.reasons()))
+    return WhyNot(turn, track, found.name, finder.value, finder.p, tuple(finder.reasons()))
 
 
 def _located(tracker: Tracker, slot: str, track: str | None) -> tuple[str, Slot]:
@@ -62,49 +62,51 @@ def _located(tracker: Tracker, slot: str, track: str | None) -> tuple[str, Slot]
     raise error("unknown-slot", f"{subject} slot '{slot}'", hint=hint)
 
 
-class _Inquiry:
+class _ReasonFinder:
     """Looks into one value's fate."""
 
     def __init__(
-        self, tracker: Tracker, records: Sequence[Record], track: str, slot: Slot, value: str
+        self, tracker: Tracker, records: Sequence[TurnRecord], track: str, slot: Slot, value: str
     ) -> None:
         self.tracker, self.records = tracker, records
         self.track, self.slot, self.value = track, slot, value
         self.belief: Belief = (records[-1].after if records else tracker.start()).beliefs[track]
         self.p = self.belief.probability({slot.name: value})
-        self.misses = Misses(tracker, records, track, slot, value)
-        self.ledger = Ledger(tracker, track)
+        self.misses = NearMissFinder(tracker, records, track, slot, value)
+        self.part_finder = PartFinder(tracker, track)
 
     def reasons(self) -> list[Reason]:
         if self.slot.resolve(self.value) is None:
             return [self._unknown_value()]
-        standing = self._standing()
-        if standing.kind == "believed":
-            return [standing]
-        parts = [p for r in self.records for p in self.ledger.parts(r, self.slot.name, self.value)]
+        final_rank = self._final_rank()
+        if final_rank.kind == "believed":
+            return [final_rank]
+        parts = [
+            p for r in self.records for p in self.part_finder.parts(r, self.slot.name, self.value)
+        ]
         # Weights give every value a little, so having some probability is no sign of evidence.
         came_in = any(p.amount > 0 and (p.kind != "weights" or p.rules or p.picks) for p in parts)
         reasons = [*self._loss(parts)] if came_in else []
         if reasons and not self.p:  # What has kept it from coming back?
             reasons += self._near(self.misses.nearest(max(part.turn for part in parts) + 1))
-        reasons += [standing] if self.p and came_in else []
+        reasons += [final_rank] if self.p and came_in else []
         reasons += self._switches()
         if not came_in:
             reasons += [*self._overruled()] or self._never_supported(explained=bool(reasons))
-        return reasons or [standing]
+        return reasons or [final_rank]
 
     def _unknown_value(self) -> Reason:
         message = f"{spell(self.slot.name)} has no value {spell(self.value)}"
         details = [did_you_mean(self.value, self.slot.values)]
         for record, event in self._events():
-            if isinstance(event, trace.Refused) and fold(event.value) == fold(self.value):
+            if isinstance(event, trace.ValueRejected) and fold(event.value) == fold(self.value):
                 rule = self._cited(event.rule)
                 message = f"rule {rule} concluded on it, but {message}"
                 details.append("add it to the ontology, as a value or as a synonym of one")
                 return Reason("unknown-value", message, record.number, rule, _some(details))
         return Reason("unknown-value", message, details=_some(details))
 
-    def _standing(self) -> Reason:
+    def _final_rank(self) -> Reason:
         name = self.slot.name
         if self.slot.many:
             if rank(self.p) <= rank(1 - self.p):
@@ -148,7 +150,7 @@ class _Inquiry:
             source = part.rules[0] if part.kind == "case" and part.rules else part.update
             yield Reason(kind, message, part.turn, source, tuple(details))
 
-    def _gainer(self, record: Record) -> list[str]:
+    def _gainer(self, record: TurnRecord) -> list[str]:
         old, new = (
             held(s.beliefs[self.track], self.slot.name) for s in (record.before, record.after)
         )
@@ -213,7 +215,9 @@ class _Inquiry:
         record, event = max(fired, key=lambda pair: (pair[1].probability, pair[0].number))
         track, rule = self.tracker.program.tracks[self.track], self._cited(event.rule)
         events = record.events(self.track, self.slot.name)
-        beside = [e for e in events if isinstance(e, trace.Fired) and e.reading == event.reading]
+        beside = [
+            e for e in events if isinstance(e, trace.Fired) and e.hypothesis == event.hypothesis
+        ]
         rivals = [e for e in beside if e.effect == "support" and e.value != self.value]
         against = [e for e in beside if e.effect == "oppose" and e.value == self.value]
         if against and track.contradiction == "opposition wins":
@@ -223,15 +227,15 @@ class _Inquiry:
         else:
             why = f"{Citation.of('the update', track.update.place)} gave it nothing"
         verb = "supported" if event.effect == "support" else "noted"
-        heard = (_spelled(record.readings[event.reading]),)
+        heard = (_spelled(record.hypotheses[event.hypothesis]),)
         yield Reason("overruled", f"rule {rule} {verb} it, but {why}", record.number, rule, heard)
 
-    def _near(self, miss: Miss | None) -> list[Reason]:
+    def _near(self, miss: NearMiss | None) -> list[Reason]:
         """The miss, if it came close."""
         if not miss or not miss.held:
             return []
         rule = self._cited(miss.rule.name)
-        details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.reading))
+        details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.hypothesis))
         message = f"rule {rule} also needed: {miss.need}"
         return [Reason("condition", message, miss.record.number, rule, details)]
 
@@ -260,9 +264,9 @@ class _Inquiry:
         said = [
             (origin.score, record.number, "user", act)
             for record in self.records
-            for reading in record.readings
-            for origin in reading.origins
-            for act in in_order(origin.acts | reading.acts)
+            for hypothesis in record.hypotheses
+            for origin in hypothesis.origins
+            for act in in_order(origin.acts | hypothesis.acts)
         ]
         said += [
             (0.0, r.number, "system", act) for r in self.records for act in in_order(r.system.acts)
@@ -282,7 +286,7 @@ class _Inquiry:
     def _names(self, act: Act) -> bool:
         return names_value(act, self.slot, self.value, self.tracker.ontology)
 
-    def _events(self) -> Iterator[tuple[Record, trace.Event]]:
+    def _events(self) -> Iterator[tuple[TurnRecord, trace.Event]]:
         return ((r, event) for r in self.records for event in r.events(self.track, self.slot.name))
 
     def _cited(self, name: str) -> Citation:
@@ -293,6 +297,6 @@ def _some(lines: Iterable[str | None]) -> tuple[str, ...]:
     return tuple(filter(None, lines))
 
 
-def _spelled(reading: trace.UserHeard) -> str:
-    score = f" at {figure(reading.probability)}" if reading.probability < 0.9995 else ""
-    return f"user: {spell_acts(reading.acts)}{score}"
+def _spelled(hypothesis: trace.UserHeard) -> str:
+    score = f" at {figure(hypothesis.probability)}" if hypothesis.probability < 0.9995 else ""
+    return f"user: {spell_acts(hypothesis.acts)}{score}"

@@ -11,11 +11,16 @@ from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
 
 SlotEvent = (
-    trace.Fired | trace.Refused | trace.Moved | trace.Reweighed | trace.Computed | trace.Pruned
+    trace.Fired
+    | trace.ValueRejected
+    | trace.Moved
+    | trace.Reweighed
+    | trace.Computed
+    | trace.Pruned
 )
 
 
-class Record:
+class TurnRecord:
     """One turn, with its events sorted by what they are about."""
 
     def __init__(
@@ -23,7 +28,7 @@ class Record:
     ) -> None:
         self.number, self.turn, self.before, self.after = number, turn, before, after
         self.words_read: list[trace.WordsRead] = []
-        self.readings: list[trace.UserHeard] = []
+        self.hypotheses: list[trace.UserHeard] = []
         self.suggestions: dict[str, tuple[Suggestion, ...]] = {}
         self.ruled_out: list[trace.RuledOut] = []
         self.slots: dict[tuple[str, str], list[SlotEvent]] = {}
@@ -34,7 +39,7 @@ class Record:
                 case trace.WordsRead():
                     self.words_read.append(event)
                 case trace.UserHeard():
-                    self.readings.append(event)
+                    self.hypotheses.append(event)
                 case trace.Suggested():
                     self.suggestions[event.scorer] = event.suggestions
                 case trace.RuledOut():
@@ -49,7 +54,7 @@ class Record:
 
     def rewrites(self) -> list[trace.Rewritten]:
         """What rewrites did: to the system's acts, then to the likeliest hypotheses."""
-        origins = [origin for reading in self.readings for origin in reading.origins]
+        origins = [origin for hypothesis in self.hypotheses for origin in hypothesis.origins]
         origins.sort(key=lambda origin: -origin.score)
         return [*self.system.rewrites, *(done for origin in origins for done in origin.rewrites)]
 
@@ -67,13 +72,13 @@ class Record:
         return attrs.evolve(self.turn, suggestions={**self.turn.suggestions, **self.suggestions})
 
 
-def replay(tracker: Tracker, turns: Iterable[Turn]) -> list[Record]:
+def replay(tracker: Tracker, turns: Iterable[Turn]) -> list[TurnRecord]:
     """The record of each turn."""
     turns, before = list(turns), tracker.start()
-    records: list[Record] = []
+    records: list[TurnRecord] = []
     events: list[trace.Event] = []
     for turn, after in zip(turns, tracker.track(turns, events.append), strict=True):
-        records.append(Record(len(records), turn, before, after, events))
+        records.append(TurnRecord(len(records), turn, before, after, events))
         before = after
         events.clear()
     return records

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from rulekit.engine.formulas import CompiledFormula
+from rulekit.fitting.methods import FitMethod
 from rulekit.fitting.recording import record
-from rulekit.fitting.replay import Replay
-from rulekit.fitting.roles import Role
+from rulekit.fitting.replay import TensorUpdate
 from rulekit.fitting.sample import Progress, Sample
 from rulekit.fitting.tensors import TENSORS
 from rulekit.language import resolved
@@ -26,16 +26,16 @@ _NUDGE: Final = 0.5
 class Descent:
     """The formulas that have these parameters, recorded on a sample."""
 
-    def __init__(self, tracker: Tracker, sample: Sample, roles: Mapping[str, Role]) -> None:
-        self._roles, self._dialogs = roles, len(sample.cases)
+    def __init__(self, tracker: Tracker, sample: Sample, methods: Mapping[str, FitMethod]) -> None:
+        self._methods, self._dialogs = methods, len(sample.dialogs)
         formulas = {
             name: CompiledFormula(track.update, TENSORS)
             for name, track in tracker.program.tracks.items()
             if isinstance(track.update, resolved.Formula)
-            and any(name in role.tracks for role in roles.values())
+            and any(name in method.tracks for method in methods.values())
         }
         self.replays = {
-            (track, slot): Replay(formulas[track], tracker.layouts[track].slots[slot], series)
+            (track, slot): TensorUpdate(formulas[track], tracker.layouts[track].slots[slot], series)
             for (track, slot), series in record(tracker, sample, formulas).items()
         }
 
@@ -50,13 +50,15 @@ class Descent:
 
     def exercise(self, values: Mapping[str, float], names: list[str]) -> dict[str, int]:
         """For each of these parameters, how many dialogs' losses it makes a difference to."""
-        roles, counts = {name: self._roles[name] for name in names}, {}
+        methods, counts = {name: self._methods[name] for name in names}, {}
         with one_thread():
-            before = {t: self.losses(values, t) for t in {role.tracks for role in roles.values()}}
-            for name, role in roles.items():
-                nudged = role.scale.value(role.scale.coordinate(values[name]) + _NUDGE)
-                after = self.losses({**values, name: nudged}, role.tracks)
-                counts[name] = int(((after - before[role.tracks]).abs() > 1e-9).sum())
+            before = {
+                t: self.losses(values, t) for t in {method.tracks for method in methods.values()}
+            }
+            for name, method in methods.items():
+                nudged = method.scale.value(method.scale.coordinate(values[name]) + _NUDGE)
+                after = self.losses({**values, name: nudged}, method.tracks)
+                counts[name] = int(((after - before[method.tracks]).abs() > 1e-9).sum())
         return counts
 
     def fit(
@@ -67,12 +69,12 @@ class Descent:
         # Tracks that share no parameter are separate problems, and each is quicker alone.
         groups: list[frozenset[str]] = []
         for name in names:
-            tracks = self._roles[name].tracks
+            tracks = self._methods[name].tracks
             linked = [group for group in groups if group & tracks]
             groups = [*(group for group in groups if group not in linked), tracks.union(*linked)]
         with one_thread():
             for tracks in groups:
-                own = [name for name in names if self._roles[name].tracks <= tracks]
+                own = [name for name in names if self._methods[name].tracks <= tracks]
                 fitted |= self._descend(fitted, own, tracks, progress)
         return fitted
 
@@ -83,7 +85,7 @@ class Descent:
         tracks: frozenset[str],
         progress: Progress,
     ) -> dict[str, float]:
-        scales = [self._roles[name].scale for name in names]
+        scales = [self._methods[name].scale for name in names]
         coordinates = [scale.coordinate(values[n]) for n, scale in zip(names, scales, strict=True)]
         start = torch.tensor(coordinates, dtype=torch.float64)
         point = start.clone().requires_grad_()

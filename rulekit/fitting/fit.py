@@ -13,7 +13,7 @@ from rulekit.diagnostics import (
     missing_extra,
     warn,
 )
-from rulekit.fitting.roles import Role, roles_of
+from rulekit.fitting.methods import FitMethod, methods_of
 from rulekit.fitting.sample import Progress, Sample
 from rulekit.fitting.search import Search
 from rulekit.tracker.tracker import Tracker
@@ -31,19 +31,19 @@ class Fit:
     """For each parameter that was to be fitted, how many dialogs it makes a difference to."""
 
 
-def chosen_roles(tracker: Tracker, names: Collection[str] = ()) -> dict[str, Role]:
-    """The roles of the parameters named, or else of all. Refuses what cannot be fitted."""
-    program, roles = tracker.program, roles_of(tracker)
-    if not roles:
+def chosen_methods(tracker: Tracker, names: Collection[str] = ()) -> dict[str, FitMethod]:
+    """The methods for the parameters named, or else of all. Refuses what cannot be fitted."""
+    program, methods = tracker.program, methods_of(tracker)
+    if not methods:
         message = f"tracker '{program.name}' has no parameter, so there is nothing to fit"
         hint = "name a number, as in: parameter trust = 0.8 between 0 and 1"
         raise error("nothing-to-fit", message, Place(program.sources[0].name), hint)
     for name in names:
-        if name not in roles:
+        if name not in methods:
             message = f"tracker '{program.name}' has no parameter '{name}'"
-            raise error("unknown-parameter", message, hint=did_you_mean(name, roles))
-    chosen = {name: role for name, role in roles.items() if name in names or not names}
-    if any(role.tracks for role in chosen.values()) and not find_spec("torch"):
+            raise error("unknown-parameter", message, hint=did_you_mean(name, methods))
+    chosen = {name: method for name, method in methods.items() if name in names or not names}
+    if any(method.tracks for method in chosen.values()) and not find_spec("torch"):
         raise missing_extra("fitting a formula", "neural")
     return chosen
 
@@ -55,7 +55,7 @@ def _silence(note: str) -> None:
 def fit(
     tracker: Tracker,
     sample: Sample,
-    roles: Mapping[str, Role],
+    methods: Mapping[str, FitMethod],
     min_dialogs: int,
     progress: Progress = _silence,
 ) -> Fit:
@@ -64,8 +64,8 @@ def fit(
     A parameter that makes a difference to fewer than `min_dialogs` stays as it is, since it would
     be fitted to their accidents.
     """
-    smooth = {name: role for name, role in roles.items() if role.tracks}
-    rough = {name: role.scale for name, role in roles.items() if not role.tracks}
+    smooth = {name: method for name, method in methods.items() if method.tracks}
+    rough = {name: method.scale for name, method in methods.items() if not method.tracks}
     values = dict(tracker.parameters)
     exercise: dict[str, int] = {}
 
@@ -100,16 +100,16 @@ def fit(
         if smooth and values != before:
             descend()
 
-    fitted = {name: "gradient" if name in smooth else "search" for name in enough(roles)}
+    fitted = {name: "gradient" if name in smooth else "search" for name in enough(methods)}
     if not fitted:
         most = max(exercise.values())
         message = f"no parameter makes a difference to {min_dialogs} dialogs; the most is {most}"
         hint = "fit on more dialogs, or lower --min-dialogs" if most else None
         raise error("nothing-to-fit", message, Place(str(sample.corpus.path)), hint)
-    for name in roles:
+    for name in methods:
         if name not in fitted:
             _warn_of(tracker, name, exercise[name], min_dialogs)
-    return Fit(current(), fitted, {name: exercise[name] for name in roles})
+    return Fit(current(), fitted, {name: exercise[name] for name in methods})
 
 
 def _warn_of(tracker: Tracker, name: str, dialogs: int, needed: int) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.engine.formulas import CompiledFormula
-from rulekit.fitting.answers import Answers, answers_of, questions_of
-from rulekit.fitting.sample import Case, Sample
+from rulekit.fitting.right_values import RightValues, right_values_of, track_labels
+from rulekit.fitting.sample import LabelledDialog, Sample
 from rulekit.language import resolved
 from rulekit.language.program import Program, Track
 from rulekit.language.resolved import evidence_term, none_term, numbers_in
@@ -33,7 +33,7 @@ class Series(NamedTuple):
     """By turn and column: the formula is worked out, even for a value that has no old mass."""
     unheard: int
     """How many values the column of the others stands for."""
-    answers: Answers
+    right_values: RightValues
 
 
 def fixed_terms(formula: CompiledFormula) -> list[str]:
@@ -61,7 +61,7 @@ def _probe(program: Program, names: Collection[str]) -> Program:
 
 
 @attrs.define
-class _Notes:
+class _SlotTrace:
     """What one turn's trace says of one slot."""
 
     terms: dict[str | None, Mapping[str, float]] = attrs.field(factory=dict)
@@ -77,26 +77,28 @@ def record(
     probe = Tracker(_probe(tracker.program, formulas), tracker.ontology, tracker.settings)
     terms = {track: fixed_terms(formula) for track, formula in formulas.items()}
     recorded = defaultdict(list)
-    for number, case in enumerate(sample.cases):
-        with sample.naming(case.id):
-            notes = list(_notes(probe, case))
-        questions = list(questions_of(case.truth))
+    for number, labelled in enumerate(sample.dialogs):
+        with sample.naming(labelled.id):
+            notes = list(_slot_traces(probe, labelled))
+        labels = list(track_labels(labelled.truth))
         for track, formula in formulas.items():
-            own = [question for question in questions if question.track == track]
+            own = [label for label in labels if label.track == track]
             for slot in probe.layouts[track].slots.values():
                 turns = [turn[track, slot.name] for turn in notes]
                 values = sorted({value for turn in turns for value in turn.terms if value})
-                answers = answers_of(own, slot, values, len(turns))
-                if answers.scored.any():
+                right_values = right_values_of(own, slot, values, len(turns))
+                if right_values.scored.any():
                     table = _table(turns, slot, values, formula, terms[track])
-                    recorded[track, slot.name].append(Series(number, values, *table, answers))
+                    recorded[track, slot.name].append(Series(number, values, *table, right_values))
     return recorded
 
 
-def _notes(probe: Tracker, case: Case) -> Iterator[dict[tuple[str, str], _Notes]]:
+def _slot_traces(
+    probe: Tracker, labelled: LabelledDialog
+) -> Iterator[dict[tuple[str, str], _SlotTrace]]:
     events: list[trace.Event] = []
-    for _ in probe.track(case.turns, events.append):
-        notes: dict[tuple[str, str], _Notes] = defaultdict(_Notes)
+    for _ in probe.track(labelled.turns, events.append):
+        notes: dict[tuple[str, str], _SlotTrace] = defaultdict(_SlotTrace)
         for event in events:
             if isinstance(event, trace.Fired):
                 notes[event.track, event.slot].named.add(event.value)
@@ -110,7 +112,7 @@ def _notes(probe: Tracker, case: Case) -> Iterator[dict[tuple[str, str], _Notes]
 
 
 def _table(
-    turns: Sequence[_Notes],
+    turns: Sequence[_SlotTrace],
     slot: Slot,
     values: Sequence[str],
     formula: CompiledFormula,

@@ -36,15 +36,15 @@ def _step(series: Sequence[Series], turn: int, names: Sequence[str]) -> _Step:
         return dict(zip(names, table.T.contiguous(), strict=True))
 
     terms, unknown_terms = split([one.terms for one in series])
-    right, unknown_right = split([one.answers.right for one in series])
-    scored, turn_scored = split([one.answers.scored for one in series])
+    right, unknown_right = split([one.right_values.right for one in series])
+    scored, turn_scored = split([one.right_values.scored for one in series])
     computed, _ = split([one.computed for one in series])
     return _Step(
         named(terms), computed, right, scored, named(unknown_terms), unknown_right, turn_scored
     )
 
 
-class Replay:
+class TensorUpdate:
     """The beliefs about one slot, and their loss, as functions of the parameters."""
 
     def __init__(self, formula: CompiledFormula, slot: Slot, series: Sequence[Series]) -> None:

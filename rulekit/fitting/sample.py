@@ -24,7 +24,7 @@ Progress = Callable[[str], None]
 
 
 @runtime_checkable
-class Folded(Protocol):
+class CrossValidatedScorer(Protocol):
     """A scorer that knows which dialogs it was trained on."""
 
     def out_of_fold(self, dialog: str) -> BatchScorer | None:
@@ -32,7 +32,7 @@ class Folded(Protocol):
         ...
 
 
-class Case(NamedTuple):
+class LabelledDialog(NamedTuple):
     """One dialog."""
 
     id: str
@@ -48,7 +48,7 @@ class Sample:
 
     corpus: Corpus
     protocol: evaluation.protocols.Protocol
-    cases: Sequence[Case]
+    dialogs: Sequence[LabelledDialog]
 
     @contextmanager
     def naming(self, dialog: str) -> Iterator[None]:
@@ -60,20 +60,20 @@ class Sample:
 
     def tallies(self, tracker: Tracker) -> Iterator[Tally]:
         """How the real engine does on each dialog."""
-        return (self._tracked(tracker, case)[0] for case in self.cases)
+        return (self._tracked(tracker, labelled)[0] for labelled in self.dialogs)
 
-    def _tracked(self, tracker: Tracker, case: Case) -> tuple[Tally, list[State]]:
-        with self.naming(case.id):
-            states = list(tracker.track(case.turns))
-            return tally(self.protocol.scored_items(case.truth, states)), states
+    def _tracked(self, tracker: Tracker, labelled: LabelledDialog) -> tuple[Tally, list[State]]:
+        with self.naming(labelled.id):
+            states = list(tracker.track(labelled.turns))
+            return tally(self.protocol.scored_items(labelled.truth, states)), states
 
     def scores(self, tracker: Tracker) -> Scores:
         """How the real engine does on them all."""
         scores = Scores(self.corpus.name, self.protocol.name)
-        for case in self.cases:
-            sums, states = self._tracked(tracker, case)
-            scores.add(sums, case.simulated)
-            scores.notices.add(notices_in(case.id, case.turns, states, tracker))
+        for labelled in self.dialogs:
+            sums, states = self._tracked(tracker, labelled)
+            scores.add(sums, labelled.simulated)
+            scores.notices.add(notices_in(labelled.id, labelled.turns, states, tracker))
         if not scores.tracks:
             raise nothing_scored(self.corpus)
         return scores
@@ -83,15 +83,15 @@ def read_sample(tracker: Tracker, corpus: Corpus, feed: Feed, out_of_fold: bool)
     """Read a corpus, and ask the tracker's scorers about each turn."""
     protocol = protocol_of(corpus, tracker.ontology)
     protocol.check(tracker.layouts)
-    cases: list[Case] = []
-    sample = Sample(corpus, protocol, cases)
+    dialogs: list[LabelledDialog] = []
+    sample = Sample(corpus, protocol, dialogs)
     seen: set[str] = set()
     for dialog in corpus.dialogs(words=tracker.reads_words):
         with sample.naming(dialog.id):
             truth = protocol.truth(dialog)
             unbiased = _unbiased(tracker, dialog, seen) if out_of_fold else {}
             turns = _suggested(tracker, feed.turns(dialog), unbiased)
-        cases.append(Case(dialog.id, turns, truth, "simulated" in dialog.about))
+        dialogs.append(LabelledDialog(dialog.id, turns, truth, "simulated" in dialog.about))
     for name in sorted(seen):
         message = f"scorer '{name}' was trained on these dialogs, so the fit will trust it too much"
         hint = "train it with --folds 5, or fit on other dialogs"
@@ -103,7 +103,7 @@ def _unbiased(tracker: Tracker, dialog: Dialog, seen: set[str]) -> dict[str, Bat
     """Stand-ins that never saw this dialog. Scorers that saw it and have none go into `seen`."""
     found = {}
     for name in tracker.engine.scorers:
-        if isinstance(scorer := tracker.scorers[name], Folded):
+        if isinstance(scorer := tracker.scorers[name], CrossValidatedScorer):
             if other := scorer.out_of_fold(dialog.id):
                 found[name] = other
             else:

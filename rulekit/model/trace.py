@@ -65,9 +65,9 @@ class WordsRead:
 
 @attrs.frozen
 class UserHeard:
-    """One reading of the user's turn: a merged hypothesis, with the phrases that the words have."""
+    """One hypothesis, merged with its equals, and the `mentions` that the words have."""
 
-    reading: int
+    hypothesis: int
     """The number by which later events name it."""
     acts: frozenset[Act]
     phrases: frozenset[str]
@@ -91,13 +91,13 @@ class Fired:
 
     track: str
     rule: str
-    reading: int
+    hypothesis: int
     effect: Effect
     slot: str
     value: str | None
     """`None` for the whole slot."""
     probability: float
-    """That of the reading, times that of the choices and the chance that the rule needs."""
+    """That of the hypothesis, times that of the choices and the chance that the rule needs."""
 
 
 @attrs.frozen
@@ -115,12 +115,12 @@ class RuledOut:
 
 
 @attrs.frozen
-class Refused:
+class ValueRejected:
     """A rule concluded on a value that the slot does not have."""
 
     track: str
     rule: str
-    reading: int
+    hypothesis: int
     slot: str
     value: str
 
@@ -137,7 +137,7 @@ class Moved:
     old: str | None
     new: str | None
     mass: float
-    reading: int
+    hypothesis: int
     case: int
     """The index of the case that decided."""
     rules: Mapping[str, float]
@@ -189,7 +189,7 @@ Event = (
     | Suggested
     | Fired
     | RuledOut
-    | Refused
+    | ValueRejected
     | Moved
     | Reweighed
     | Computed

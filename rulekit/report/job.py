@@ -17,8 +17,8 @@ from rulekit.evaluation.notices import DialogNotices, notices_in
 from rulekit.evaluation.protocols import Protocol
 from rulekit.evaluation.scored_items import ScoredItem
 from rulekit.evaluation.scores import Tally, tally
-from rulekit.explain.ledger import Ledger
-from rulekit.explain.replay import Record, replay
+from rulekit.explain.part_finder import PartFinder
+from rulekit.explain.replay import TurnRecord, replay
 from rulekit.language import resolved
 from rulekit.model.dialog import Dialog
 from rulekit.report.mistakes import Mistake, mistakes_in
@@ -66,8 +66,8 @@ class ReportJob:
     words: bool = True
 
     @cached_property
-    def _ledgers(self) -> dict[str, Ledger]:
-        return {track: Ledger(self.tracker, track) for track in self.tracker.layouts}
+    def _part_finders(self) -> dict[str, PartFinder]:
+        return {track: PartFinder(self.tracker, track) for track in self.tracker.layouts}
 
     @cached_property
     def _without(self) -> Memo[str, Tracker]:
@@ -97,7 +97,9 @@ class ReportJob:
             tracks[scored_item.track] = tracks.get(scored_item.track, True) and scored_item.right
         mistakes = [m for v in scored_items for m in mistakes_in(v, records, tracker.ontology)]
 
-        story = story_of(records, dialog.labels, scored, mistakes, self._ledgers, tracker.ontology)
+        story = story_of(
+            records, dialog.labels, scored, mistakes, self._part_finders, tracker.ontology
+        )
         packed = zlib.compress(json.dumps(story, separators=(",", ":")).encode())
         return DialogReport(
             id=dialog.id,
@@ -117,7 +119,7 @@ class ReportJob:
         self,
         protocol: Protocol,
         name: str,
-        records: Sequence[Record],
+        records: Sequence[TurnRecord],
         truth: Sequence[Any],
         scored_items: Sequence[ScoredItem],
     ) -> Effect | None:

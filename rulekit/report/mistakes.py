@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rulekit.engine.spelling import searchable
 from rulekit.evaluation.scored_items import ScoredItem
-from rulekit.explain.misses import names_value
-from rulekit.explain.replay import Record
+from rulekit.explain.near_misses import names_value
+from rulekit.explain.replay import TurnRecord
 from rulekit.model import trace
 from rulekit.model.ontology import Ontology, Slot, fold
 
@@ -36,7 +36,7 @@ class Mistake(NamedTuple):
 
 
 def mistakes_in(
-    scored_item: ScoredItem, records: Sequence[Record], ontology: Ontology
+    scored_item: ScoredItem, records: Sequence[TurnRecord], ontology: Ontology
 ) -> Iterator[Mistake]:
     """The mistake in each wrong slot. A missing value counts before a spurious one."""
     so_far = records[: scored_item.turn + 1]
@@ -62,7 +62,9 @@ def _values(slot: Slot | None, given: str | tuple[str, ...]) -> dict[str, str]:
     return {fold((slot and slot.resolve(value)) or value): value for value in values}
 
 
-def _fate(records: Sequence[Record], track: str, slot: Slot, value: str, ontology: Ontology) -> str:
+def _fate(
+    records: Sequence[TurnRecord], track: str, slot: Slot, value: str, ontology: Ontology
+) -> str:
     history = [record.after.probability({slot.name: value}, track) for record in records]
     supported = any(
         isinstance(event, trace.Fired) and event.value == value and event.effect == "support"
@@ -71,7 +73,9 @@ def _fate(records: Sequence[Record], track: str, slot: Slot, value: str, ontolog
     )
     if supported or max(history) >= _FAINT:
         return "outweighed" if history[-1] else "lost"
-    origins = (o for record in records for reading in record.readings for o in reading.origins)
+    origins = (
+        o for record in records for hypothesis in record.hypotheses for o in hypothesis.origins
+    )
     acts = {act for origin in origins for act in origin.acts}
     # Rules conclude on the members of `as one of`, and no act need name them.
     concluded = records[-1].after.beliefs[track].layout.kind == "as one of"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any
 
-from rulekit.explain.ledger import Ledger
+from rulekit.explain.part_finder import PartFinder
 from rulekit.explain.parts import Part
-from rulekit.explain.replay import Record, held
+from rulekit.explain.replay import TurnRecord, held
 from rulekit.model.act import spell_acts, spell_in_order
 from rulekit.model.belief import Belief, Layout
 from rulekit.model.dialog import Label
@@ -26,11 +26,11 @@ Labelled = dict[str, list[str]]
 
 
 def story_of(
-    records: Sequence[Record],
+    records: Sequence[TurnRecord],
     labels: Sequence[Label] | None,
     scored: Mapping[int, Mapping[str, bool]],
     mistakes: Sequence[Mistake],
-    ledgers: Mapping[str, Ledger],
+    part_finders: Mapping[str, PartFinder],
     ontology: Ontology,
 ) -> dict[str, Any]:
     """Lists and dicts for the page. `scored` says which tracks were right in each turn."""
@@ -50,14 +50,14 @@ def story_of(
         for row in _rows(
             records,
             [_labelled(one, belief.layout, ontology) for one in labels],
-            ledgers[track],
+            part_finders[track],
             belief.layout,
         )
     ]
     return {"turns": turns, "rows": rows}
 
 
-def _said(record: Record, label: Label) -> dict[str, Any]:
+def _said(record: TurnRecord, label: Label) -> dict[str, Any]:
     turn = record.turn
     guesses = sorted(turn.user, key=lambda guess: -guess.score)
     wordings = sorted(turn.words, key=lambda wording: -wording.score)
@@ -103,7 +103,10 @@ def _slots_with_values(belief: Belief) -> Iterator[str]:
 
 
 def _rows(
-    records: Sequence[Record], labels: Sequence[Labelled], ledger: Ledger, layout: Layout
+    records: Sequence[TurnRecord],
+    labels: Sequence[Labelled],
+    part_finder: PartFinder,
+    layout: Layout,
 ) -> Iterator[dict[str, Any]]:
     beliefs = [record.after.beliefs[layout.track] for record in records]
     labelled = dict.fromkeys(name for label in labels for name in label)
@@ -129,7 +132,7 @@ def _rows(
                 # Only a true zero reads as one, since that is where an account begins.
                 "p": [p and max(round(p, 4), 0.0001) for p in course],
                 "labelled": [int(value in label.get(name, ())) for label in labels],
-                "parts": [_parts(ledger.parts(record, name, value)) for record in records],
+                "parts": [_parts(part_finder.parts(record, name, value)) for record in records],
             }
 
 

@@ -8,7 +8,7 @@ from rulekit.engine.scene import Scene, Search
 from rulekit.language import resolved
 from rulekit.language.resolved import variables
 from rulekit.model.ontology import DONTCARE, Slot
-from rulekit.testing.pool import Pool, values_of
+from rulekit.testing.value_pool import ValuePool, values_of
 from rulekit.tracker.tracker import Tracker
 
 SCORES = ("1", "0.5", "0", "0.99", "0.01", *(f"0.{n:02}" for n in range(2, 99) if n != 50))
@@ -34,7 +34,7 @@ class Draws:
         self._judges = [self._judge(count) for count in range(len(self._names) + 1)]
         self._fits = functools.cache(self._meets_where)
 
-    def draw(self, pool: Pool) -> Known | None:
+    def draw(self, pool: ValuePool) -> Known | None:
         """A text for each variable, which the pool then favours, or `None` if none was found."""
         starts = [(pool.pick(range(128)), pool.one_in(6)) for _ in self._names]
         known = next((k for k in islice(self._search((), starts), TRIES) if k is not None), None)

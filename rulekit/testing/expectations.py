@@ -15,7 +15,7 @@ from rulekit.testing.invariants import TOLERANCE, largest_change
 
 
 @attrs.frozen
-class Miss:
+class UnmetExpectation:
     """An expectation that was not met."""
 
     expected: str
@@ -54,7 +54,7 @@ class Expectation:
     def __str__(self) -> str:
         return f"expect {self.subject} {self.line.relation} {self.number}".rstrip()
 
-    def judge(self, before: State, after: State) -> Miss | None:
+    def judge(self, before: State, after: State) -> UnmetExpectation | None:
         """How the state after the last turn falls short, if it does."""
         old, new = before.belief(self.line.track), after.belief(self.line.track)
         self._check_values(new)
@@ -72,7 +72,7 @@ class Expectation:
             excess = {"at": abs(gap) - 0.5 * 10**-decimals, "at least": -gap, "at most": gap}
             met, expected = excess[relation] <= TOLERANCE / 1000, f"{relation} {self.number}"
             found = f"{actual:.{decimals + 2 if relation == 'at' else 12}g}"
-        return None if met else Miss(expected, found, self._summary(new))
+        return None if met else UnmetExpectation(expected, found, self._summary(new))
 
     def _check_values(self, belief: Belief) -> None:
         """A misspelt value is always at 0, so that a test of it might never fail."""

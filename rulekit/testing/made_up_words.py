@@ -7,7 +7,7 @@ from rulekit.language.checks.phrases import slot_phrases
 from rulekit.language.program import Program
 from rulekit.model.names import slot_names, spaced
 from rulekit.model.ontology import Ontology, Slot
-from rulekit.testing.pool import Pool
+from rulekit.testing.value_pool import ValuePool
 
 _SAMPLES: Final = {
     "number": ("2", "1", "40"),
@@ -26,7 +26,7 @@ class WordMaker:
         self._wordings, self._ontology = program.wordings, ontology
         self._slot_phrases = slot_phrases(ontology) if program.phrases else {}
 
-    def words(self, pattern: patterns.Pattern, pool: Pool, known: dict[str, str]) -> str:
+    def words(self, pattern: patterns.Pattern, pool: ValuePool, known: dict[str, str]) -> str:
         """A text for a pattern. `known` has the variables settled so far, and gains the others."""
         words: list[str] = []
         pending = [pattern]
@@ -56,7 +56,7 @@ class WordMaker:
         return " ".join(words)
 
     def _mention(
-        self, variable: patterns.MentionVariable, pool: Pool, known: dict[str, str]
+        self, variable: patterns.MentionVariable, pool: ValuePool, known: dict[str, str]
     ) -> str:
         ontology, kind = self._ontology, variable.kind
         if kind in ("value", "slot"):

@@ -94,11 +94,11 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
     for step in steps:
         try:
             if isinstance(step, Expectation):
-                if miss := step.judge(before, state):
-                    message = f"expected {step.subject} {miss.expected}, got {miss.actual}"
-                    hint = "; ".join([f"{step.line.track} holds {miss.belief}", *ignored])
+                if unmet := step.judge(before, state):
+                    message = f"expected {step.subject} {unmet.expected}, got {unmet.actual}"
+                    hint = "; ".join([f"{step.line.track} holds {unmet.belief}", *ignored])
                     missed = Diagnostic("test-failed", message, step.line.place, hint)
-                    failures.append(Failure(missed, miss.expected, miss.actual))
+                    failures.append(Failure(missed, unmet.expected, unmet.actual))
                 continue
             turn += 1
             events: list[trace.Event] = []

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from rulekit.model.act import in_order
 from rulekit.model.turn import Hypothesis, Suggestion, Turn, Utterance
-from rulekit.testing.pool import NOWS, Pool
-from rulekit.testing.sketch import Aim, Sketch, Sketcher
+from rulekit.testing.turn_outlines import TargetRule, TurnOutline, TurnOutliner
+from rulekit.testing.value_pool import NOWS, ValuePool
 from rulekit.tracker.tracker import Tracker
 
 T = TypeVar("T")
@@ -33,8 +33,8 @@ def dialogs(tracker: Tracker, max_turns: int = MAX_TURNS) -> st.SearchStrategy[l
     Returns:
         A strategy that gives lists of at least one turn.
     """
-    sketcher = Sketcher(tracker)
-    return drawn(lambda pool: make_dialog(sketcher, pool, max_turns)[-max_turns:])
+    outliner = TurnOutliner(tracker)
+    return drawn(lambda pool: make_dialog(outliner, pool, max_turns)[-max_turns:])
 
 
 def turns(tracker: Tracker) -> st.SearchStrategy[Turn]:
@@ -46,63 +46,70 @@ def turns(tracker: Tracker) -> st.SearchStrategy[Turn]:
     Returns:
         A strategy that gives turns.
     """
-    sketcher = Sketcher(tracker)
-    return drawn(lambda pool: make_turns(sketcher, pool)[-1])
+    outliner = TurnOutliner(tracker)
+    return drawn(lambda pool: make_turns(outliner, pool)[-1])
 
 
-def drawn(make: Callable[[Pool], T]) -> st.SearchStrategy[T]:
+def drawn(make: Callable[[ValuePool], T]) -> st.SearchStrategy[T]:
     """What `make` gives when Hypothesis makes its choices."""
 
     @st.composite
     def strategy(draw: st.DrawFn) -> T:
-        return make(Pool(lambda count: draw(st.integers(0, count - 1))))
+        return make(ValuePool(lambda count: draw(st.integers(0, count - 1))))
 
     return strategy()
 
 
-def make_dialog(sketcher: Sketcher, pool: Pool, length: int = MAX_TURNS) -> list[Turn]:
+def make_dialog(outliner: TurnOutliner, pool: ValuePool, length: int = MAX_TURNS) -> list[Turn]:
     """At least one turn, and about `length` at most."""
-    dialog = make_turns(sketcher, pool)
+    dialog = make_turns(outliner, pool)
     while len(dialog) < length and pool.pick((False, True, True, True)):
-        dialog += make_turns(sketcher, pool)
+        dialog += make_turns(outliner, pool)
     return dialog
 
 
-def make_turns(sketcher: Sketcher, pool: Pool, aim: Aim | None = None) -> list[Turn]:
+def make_turns(
+    outliner: TurnOutliner, pool: ValuePool, target: TargetRule | None = None
+) -> list[Turn]:
     """A turn whose hypotheses each aim at a rule or two, after the turns that those rules need."""
-    phrases = sketcher.phrase_aims
-    if aim in phrases if aim else phrases and pool.one_in(3):
-        aims = [aim or pool.pick(phrases), *(pool.pick(phrases) for _ in range(pool.pick((0, 1))))]
-        return _played(sketcher, pool, [[sketcher.sketch(pool, one) for one in aims]])
-    hypotheses = [[sketcher.sketch(pool, aim)]]
+    phrases = outliner.phrase_targets
+    if target in phrases if target else phrases and pool.one_in(3):
+        targets = [
+            target or pool.pick(phrases),
+            *(pool.pick(phrases) for _ in range(pool.pick((0, 1)))),
+        ]
+        return _played(outliner, pool, [[outliner.outline(pool, one) for one in targets]])
+    hypotheses = [[outliner.outline(pool, target)]]
     while len(hypotheses) < 4 and pool.one_in(2):
         if pool.one_in(2) or len(hypotheses[-1]) > 2:
             hypotheses.append([])
-        hypotheses[-1].append(Sketch() if pool.one_in(8) else sketcher.sketch(pool))
-    return _played(sketcher, pool, hypotheses)
+        hypotheses[-1].append(TurnOutline() if pool.one_in(8) else outliner.outline(pool))
+    return _played(outliner, pool, hypotheses)
 
 
-def _played(sketcher: Sketcher, pool: Pool, hypotheses: Sequence[Sequence[Sketch]]) -> list[Turn]:
-    sketches = [sketch for hypothesis in hypotheses for sketch in hypothesis]
-    earlier = [t for s in sketches for e in s.earlier for t in _played(sketcher, pool, [[e]])]
-    phrases = dict.fromkeys(" ".join(s.phrases) for s in sketches if s.phrases)
-    picks = dict.fromkeys(filter(None, (sketcher.allowed(*p) for s in sketches for p in s.picks)))
+def _played(
+    outliner: TurnOutliner, pool: ValuePool, hypotheses: Sequence[Sequence[TurnOutline]]
+) -> list[Turn]:
+    outlines = [outline for hypothesis in hypotheses for outline in hypothesis]
+    earlier = [t for s in outlines for e in s.earlier for t in _played(outliner, pool, [[e]])]
+    phrases = dict.fromkeys(" ".join(s.phrases) for s in outlines if s.phrases)
+    picks = dict.fromkeys(filter(None, (outliner.allowed(*p) for s in outlines for p in s.picks)))
     rivals = Counter((scorer, slot) for scorer, slot, _ in picks)
-    suggestions: dict[str, tuple[Suggestion, ...]] = dict.fromkeys(sketcher.reports, ())
+    suggestions: dict[str, tuple[Suggestion, ...]] = dict.fromkeys(outliner.reports, ())
     for scorer, slot, value in picks:
         probability = int(1000 * pool.pick(SCORES)) // rivals[scorer, slot] / 1000
-        reports = {name: pool.pick(REPORTS) for name in sketcher.reports[scorer]}
+        reports = {name: pool.pick(REPORTS) for name in outliner.reports[scorer]}
         suggestions[scorer] += (Suggestion(slot, value, probability, reports),)
-    context = {key: value for sketch in sketches for key, value in sketch.context.items()}
-    if sketcher.needs_now and ("now" in context or pool.one_in(2)):
+    context = {key: value for outline in outlines for key, value in outline.context.items()}
+    if outliner.needs_now and ("now" in context or pool.one_in(2)):
         context["now"] = pool.pick(NOWS)
     facts: dict[str, list[tuple[str, ...]]] = {}
-    for fact in (fact for fact in sketcher.facts if pool.one_in(2)):
+    for fact in (fact for fact in outliner.facts if pool.one_in(2)):
         facts.setdefault(fact.name, []).extend([fact.row] if fact.row else [])
     turn = Turn(
-        system=in_order({act for sketch in sketches for act in sketch.system}),
+        system=in_order({act for outline in outlines for act in outline.system}),
         user=[
-            Hypothesis({act for sketch in hypothesis for act in sketch.user}, pool.pick(SCORES))
+            Hypothesis({act for outline in hypothesis for act in outline.user}, pool.pick(SCORES))
             for hypothesis in hypotheses
         ],
         words=[Utterance(text, pool.pick(SCORES)) for text in phrases],

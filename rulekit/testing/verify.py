@@ -13,11 +13,11 @@ from rulekit.diagnostics import Place
 from rulekit.language import resolved
 from rulekit.model.turn import Turn
 from rulekit.testing.draws import Draws, Known
-from rulekit.testing.pool import Pool
 from rulekit.testing.runner import Failure, Step, configured, play, silenced, spell_test, steps_of
 from rulekit.testing.shrink import shrink
-from rulekit.testing.sketch import Aim, Sketcher
 from rulekit.testing.strategies import drawn, make_dialog, make_turns
+from rulekit.testing.turn_outlines import TargetRule, TurnOutliner
+from rulekit.testing.value_pool import ValuePool
 from rulekit.tracker.tracker import Tracker
 
 EXAMPLES = 100
@@ -25,7 +25,7 @@ INVARIANTS = "the built-in invariants hold"
 
 
 @attrs.define
-class Verdict:
+class PropertyResult:
     """How the search went for one property, or for the invariants."""
 
     title: str
@@ -39,57 +39,57 @@ class Verdict:
 
 
 @attrs.frozen
-class _Case:
+class _Example:
     dialog: list[Turn]
     variables: Known
 
 
-def verify(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) -> Iterator[Verdict]:
-    """A verdict on the invariants, and then on each property."""
+def verify(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) -> Iterator[PropertyResult]:
+    """The result for the invariants, and then for each property."""
     yield check_invariants(tracker, examples, seed)
     for block in tracker.program.properties:
         yield check_property(tracker, block, examples, seed)
 
 
-def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) -> Verdict:
+def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) -> PropertyResult:
     """Play dialogs at random, and then more that aim at each rule that has not fired."""
-    sketcher, search = Sketcher(tracker), _Search(tracker, None, examples, seed)
-    search.run(lambda pool: _Case(make_dialog(sketcher, pool), {}))
+    outliner, search = TurnOutliner(tracker), _Search(tracker, None, examples, seed)
+    search.run(lambda pool: _Example(make_dialog(outliner, pool), {}))
 
-    def aim_at(aim: Aim) -> None:
-        def make(pool: Pool) -> _Case:
-            before = make_dialog(sketcher, pool, 2) if pool.one_in(2) else []
-            return _Case(before + make_turns(sketcher, pool, aim), {})
+    def try_to_fire(target: TargetRule) -> None:
+        def make(pool: ValuePool) -> _Example:
+            before = make_dialog(outliner, pool, 2) if pool.one_in(2) else []
+            return _Example(before + make_turns(outliner, pool, target), {})
 
         def done() -> bool:
-            return bool(search.verdict.failures or search.verdict.fired[aim.switch.name])
+            return bool(search.result.failures or search.result.fired[target.switch.name])
 
         if not done():
             search.run(make, done, max(examples, EXAMPLES))
 
     # Most of a bundled language is for slots that this ontology lacks.
     source_of = tracker.program.source_of
-    own_phrases = (a for a in sketcher.phrase_aims if not source_of(a.switch.place).bundled)
-    for aim in (*sketcher.aims, *own_phrases):
-        aim_at(aim)
-    return search.verdict
+    own_phrases = (a for a in outliner.phrase_targets if not source_of(a.switch.place).bundled)
+    for target in (*outliner.targets, *own_phrases):
+        try_to_fire(target)
+    return search.result
 
 
 def check_property(
     tracker: Tracker, block: resolved.Property, examples: int = EXAMPLES, seed: int = 0
-) -> Verdict:
+) -> PropertyResult:
     """Play the property for many values of its variables and, if it asks, after many dialogs."""
     tracker = configured(tracker, block)
-    sketcher, draws = Sketcher(tracker), Draws(tracker, block)
+    outliner, draws = TurnOutliner(tracker), Draws(tracker, block)
 
-    def make(pool: Pool) -> _Case | None:
+    def make(pool: ValuePool) -> _Example | None:
         if (variables := draws.draw(pool)) is None:
             return None
-        return _Case(make_dialog(sketcher, pool) if block.after_any_dialog else [], variables)
+        return _Example(make_dialog(outliner, pool) if block.after_any_dialog else [], variables)
 
     search = _Search(tracker, block, examples, seed)
     search.run(make)
-    return search.verdict
+    return search.result
 
 
 class _Search:
@@ -98,26 +98,28 @@ class _Search:
     ) -> None:
         self._tracker, self._block, self._examples, self._seed = tracker, block, examples, seed
         file = Place(tracker.program.sources[0].name)
-        self.verdict = Verdict(block.title, block.place) if block else Verdict(INVARIANTS, file)
+        self.result = (
+            PropertyResult(block.title, block.place) if block else PropertyResult(INVARIANTS, file)
+        )
 
     def run(
         self,
-        make: Callable[[Pool], _Case | None],
+        make: Callable[[ValuePool], _Example | None],
         done: Callable[[], bool] = lambda: False,
         examples: int | None = None,
     ) -> None:
-        """Play cases until one fails, `done` is true, or there have been enough."""
-        verdict = self.verdict
+        """Play examples until one fails, `done` is true, or there have been enough."""
+        result = self.result
 
-        def ends_the_search(case: _Case | None) -> bool:
-            # Hypothesis asks again about the case that ended it.
-            if case and not verdict.failures and not done():
-                result = play(self._tracker, verdict.title, verdict.place, self._steps(case))
-                verdict.cases += 1
-                verdict.fired += result.fired
-                if result.failures:
-                    self._report(case, result.failures[0].diagnostic.code)
-            return bool(verdict.failures) or done()
+        def ends_the_search(example: _Example | None) -> bool:
+            # Hypothesis asks again about the example that ended it.
+            if example and not result.failures and not done():
+                played = play(self._tracker, result.title, result.place, self._steps(example))
+                result.cases += 1
+                result.fired += played.fired
+                if played.failures:
+                    self._report(example, played.failures[0].diagnostic.code)
+            return bool(result.failures) or done()
 
         settings = hypothesis.settings(
             hypothesis.settings.get_profile("default"),
@@ -132,19 +134,19 @@ class _Search:
                 drawn(make), ends_the_search, settings=settings, random=Random(self._seed)
             )
 
-    def _steps(self, case: _Case) -> list[Step]:
-        own = steps_of(self._block, case.variables) if self._block else []
-        return silenced([*case.dialog, *own], self._tracker.program.scorers)
+    def _steps(self, example: _Example) -> list[Step]:
+        own = steps_of(self._block, example.variables) if self._block else []
+        return silenced([*example.dialog, *own], self._tracker.program.scorers)
 
-    def _report(self, case: _Case, code: str) -> None:
-        verdict = self.verdict
+    def _report(self, example: _Example, code: str) -> None:
+        result = self.result
 
         def failures(dialog: list[Turn]) -> tuple[Failure, ...]:
-            steps = self._steps(_Case(dialog, case.variables))
-            found = play(self._tracker, verdict.title, verdict.place, steps).failures
+            steps = self._steps(_Example(dialog, example.variables))
+            found = play(self._tracker, result.title, result.place, steps).failures
             return found if any(failure.diagnostic.code == code for failure in found) else ()
 
-        dialog = shrink(case.dialog, lambda simpler: bool(failures(simpler)))
-        verdict.failures = failures(dialog)
-        steps = self._steps(_Case(dialog, case.variables))
-        verdict.test = spell_test(self._tracker, f"counterexample: {verdict.title}", steps)
+        dialog = shrink(example.dialog, lambda simpler: bool(failures(simpler)))
+        result.failures = failures(dialog)
+        steps = self._steps(_Example(dialog, example.variables))
+        result.test = spell_test(self._tracker, f"counterexample: {result.title}", steps)

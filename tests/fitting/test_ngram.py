@@ -103,10 +103,12 @@ def test_fitting_asks_the_network_that_never_saw_a_dialog(folder):
     corpus = open_corpus(folder / "train.jsonl").parts(30)[0]
     ear = tracker.scorers["ear"]
     sample = read_sample(tracker, corpus, Feed(), out_of_fold=True)
-    for dialog, case in zip(corpus.dialogs(), sample.cases, strict=True):
+    for dialog, labelled in zip(corpus.dialogs(), sample.dialogs, strict=True):
         (blind,) = (m for m, ids in zip(ear.members, ear.held_out, strict=True) if dialog.id in ids)
         turn = tracker.prepare(dialog.turns)[0]
-        assert list(case.turns[0].suggestions["ear"]) == blind.suggest(turn) != ear.suggest(turn)
+        assert (
+            list(labelled.turns[0].suggestions["ear"]) == blind.suggest(turn) != ear.suggest(turn)
+        )
 
 
 def test_fitting_warns_of_a_scorer_that_saw_the_dialogs(cli, folder, tmp_path):

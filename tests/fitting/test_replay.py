@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rulekit import RulekitError, Suggestion
 from rulekit.evaluation import Feed
-from rulekit.fitting.roles import roles_of
+from rulekit.fitting.methods import methods_of
 from rulekit.fitting.sample import read_sample
 from rulekit.formats.corpora.corpus import Corpus
 from rulekit.formats.corpora.opening import open_corpus
@@ -96,7 +96,7 @@ def recorded(text, corpus):
     tracker = build(Source(name="drawn.rules", text=text), data_ontology=corpus.ontology)
     tracker.scorers.made["words"] = Silent()
     sample = read_sample(tracker, corpus, Feed(), out_of_fold=False)
-    return tracker, sample, Descent(tracker, sample, roles_of(tracker))
+    return tracker, sample, Descent(tracker, sample, methods_of(tracker))
 
 
 @settings(max_examples=40)
@@ -107,7 +107,7 @@ def test_tensors_and_plain_numbers_agree(update):
     slots = "table.food, table.day, table.people, taxi.to, pizza.size, pizza.toppings"
     try:
         tracker, sample, descent = recorded(RULES.format(slots=slots, update=update), noisy())
-        states = [list(tracker.track(case.turns)) for case in sample.cases]
+        states = [list(tracker.track(labelled.turns)) for labelled in sample.dialogs]
     except RulekitError as problem:
         assert [found.code for found in problem.diagnostics] == ["not-finite"]
         reject()
@@ -156,8 +156,10 @@ def test_the_loss_is_that_of_each_corpus_s_own_protocol(real_data, where):
     tracker, sample, descent = recorded(RULES.format(slots="informable", update=update), corpus)
     losses = descent.losses(tracker.parameters, frozenset({"goal"})).tolist()
     exact = []
-    for case in sample.cases:
-        scored_items = sample.protocol.scored_items(case.truth, list(tracker.track(case.turns)))
+    for labelled in sample.dialogs:
+        scored_items = sample.protocol.scored_items(
+            labelled.truth, list(tracker.track(labelled.turns))
+        )
         odds = [
             scored_item.probability for scored_item in scored_items if scored_item.track == "goal"
         ]

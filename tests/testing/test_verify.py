@@ -8,7 +8,7 @@ import pytest
 
 from rulekit import parse_turn
 from rulekit.testing.invariants import broken_invariant
-from rulekit.testing.subject import load_subject
+from rulekit.testing.under_test import load_under_test
 
 TRUE = """\
 property "a sure deny leaves that value at 0"
@@ -160,7 +160,7 @@ def test_it_runs_on_the_ontology_that_it_is_given(verify, mine):
     ],
 )
 def test_each_invariant_can_fail(mine, goals, fault):
-    tracker = load_subject(mine(""))
+    tracker = load_under_test(mine(""))
     turn = parse_turn("user: inform(food = thai) at 0.5 or inform(food = greek) at 0.5")
     state = tracker.step(tracker.start(), turn)
     belief = state.belief("goal")

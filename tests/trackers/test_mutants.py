@@ -13,14 +13,14 @@ from rulekit.language.printer import show
 from rulekit.language.program import Source
 from rulekit.testing import dialogs
 from rulekit.testing.runner import run_test
-from rulekit.testing.subject import load_subject
+from rulekit.testing.under_test import load_under_test
 from rulekit.testing.verify import verify
 from rulekit.tracker.sources import load_program
 from rulekit.tracker.tracker import Tracker
 from tests.properties.compare import assert_same, plain
 from tests.trackers.mutants import mutants
 
-ORIGINAL = load_subject("yarbus")
+ORIGINAL = load_under_test("yarbus")
 
 EQUIVALENT = {
     "track goal: drop on rivals: split evenly": "it spells out the default",
@@ -54,7 +54,7 @@ def fate(tree):
         return "refused"
     if any(run_test(tracker, test).failures for test in tracker.program.tests):
         return "fails a test"
-    if any(verdict.failures for verdict in verify(tracker, examples=10)):
+    if any(result.failures for result in verify(tracker, examples=10)):
         return "fails a property"
     return "survives"
 

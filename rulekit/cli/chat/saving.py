@@ -11,7 +11,7 @@ import attrs
 from rulekit import limits
 from rulekit.cli.chat.rules import LiveRules
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.explain.replay import Record, held, replay
+from rulekit.explain.replay import TurnRecord, held, replay
 from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.text import read_text
 from rulekit.language import resolved
@@ -54,7 +54,7 @@ def _shortened(turn: Turn) -> Turn:
     return attrs.evolve(turn, suggestions=picks)
 
 
-def _expectations(record: Record) -> Iterator[resolved.Expect]:
+def _expectations(record: TurnRecord) -> Iterator[resolved.Expect]:
     """What the turn did to the likeliest values."""
     if record.before.beliefs == record.after.beliefs:
         yield from (resolved.Expect(track, (), "unchanged") for track in record.after.beliefs)

@@ -53,13 +53,13 @@ def command(
     input: corpus_options.InputOption = Input.acts,
 ) -> None:
     """Fit a rule file's parameters to labelled dialogs, and write it with the new numbers."""
-    from rulekit.fitting.fit import chosen_roles, fit
+    from rulekit.fitting.fit import chosen_methods, fit
     from rulekit.fitting.sample import read_sample
     from rulekit.fitting.writing import fitted_text
 
     corpora = {"data": open_corpus(data)} | ({"dev": open_corpus(dev)} if dev else {})
     tracker = build(rules, ontology, settings, corpora["data"].ontology)
-    roles = chosen_roles(tracker, options.names(only))
+    methods = chosen_methods(tracker, options.names(only))
     in_place = output.resolve() == tracker.program.sources[0].path
     # The file is opened first, so that a bad path costs no work.
     with replacing(output, edit=in_place) as file, _progress() as progress:
@@ -69,10 +69,10 @@ def command(
             samples[part] = read_sample(tracker, corpus, corpus_options.feed(input), part == "data")
             before[part] = samples[part].scores(tracker)
             corpus_options.report_notices(before[part].notices)
-            if before[part].notices.counts["no-input"] == len(samples[part].cases):
+            if before[part].notices.counts["no-input"] == len(samples[part].dialogs):
                 message = "no dialog has input that this tracker reads"
                 raise error("no-input", message, Place(str(corpus.path)))
-        result = fit(tracker, samples["data"], roles, min_dialogs, progress)
+        result = fit(tracker, samples["data"], methods, min_dialogs, progress)
         progress("scoring the result")
         after = {part: sample.scores(result.tracker) for part, sample in samples.items()}
         file.write(fitted_text(result.tracker, output))

@@ -23,12 +23,12 @@ def command(
 ) -> None:
     """Run the tests in rule files, and name the rules that no test fired."""
     from rulekit.testing.runner import never_fired, run_test
-    from rulekit.testing.subject import load_subject
+    from rulekit.testing.under_test import load_under_test
 
     files: list[dict[str, Any]] = []
     for name in with_folders_opened(rules):
         try:
-            tracker = load_subject(name, ontology, settings)
+            tracker = load_under_test(name, ontology, settings)
             results = [run_test(tracker, test) for test in tracker.program.tests]
         except RulekitError as problem:
             print(problem, file=sys.stderr)

@@ -11,7 +11,7 @@ from rulekit.cli import options
 from rulekit.counts import counted
 
 if TYPE_CHECKING:
-    from rulekit.testing.verify import Verdict
+    from rulekit.testing.verify import PropertyResult
 
 
 def command(
@@ -31,36 +31,36 @@ def command(
     import platformdirs
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    from rulekit.testing.subject import load_subject
+    from rulekit.testing.under_test import load_under_test
     from rulekit.testing.verify import verify
 
     # Hypothesis would leave a folder of its own wherever the user stands.
     set_hypothesis_home_dir(platformdirs.user_cache_path("rulekit") / "hypothesis")
     settings = options.settings(disable, enable, set_, max_goals=max_goals)
-    tracker = load_subject(rules, ontology, settings)
-    verdicts = []
-    for verdict in verify(tracker, examples, seed):
-        verdicts.append(verdict)
+    tracker = load_under_test(rules, ontology, settings)
+    results = []
+    for result in verify(tracker, examples, seed):
+        results.append(result)
         if not as_json:
-            print(_spell(verdict), flush=True)
+            print(_spell(result), flush=True)
 
-    total = sum((verdict.fired for verdict in verdicts), Counter[str]())
+    total = sum((result.fired for result in results), Counter[str]())
     program = tracker.program
     bundled = (phrase.name for phrase in program.phrases if program.source_of(phrase.place).bundled)
     untried = tracker.disabled.union(bundled)
     fired = {name: total[name] for name in program.switches if total[name] or name not in untried}
-    failed = sum(bool(verdict.failures) for verdict in verdicts)
+    failed = sum(bool(result.failures) for result in results)
     if as_json:
         checks = [
             {
-                "title": verdict.title,
-                "line": verdict.place.line,
-                "passed": not verdict.failures,
-                "cases": verdict.cases,
-                "failures": [failure.as_data() for failure in verdict.failures],
-                "test": verdict.test,
+                "title": result.title,
+                "line": result.place.line,
+                "passed": not result.failures,
+                "cases": result.cases,
+                "failures": [failure.as_data() for failure in result.failures],
+                "test": result.test,
             }
-            for verdict in verdicts
+            for result in results
         ]
         found = {"passed": not failed, "seed": seed, "properties": checks, "fired": fired}
         print(json.dumps({"format": "rulekit-verify", "version": 1, **found}, indent=2))
@@ -68,16 +68,16 @@ def command(
         print("\nTurns in which each rule fired:")
         for name, count in fired.items():
             print(f"{count or 'never':>8}  {name}")
-        held = sum(bool(verdict.cases) for verdict in verdicts) - failed
-        counts = {"passed": held, "failed": failed, "skipped": len(verdicts) - held - failed}
+        held = sum(bool(result.cases) for result in results) - failed
+        counts = {"passed": held, "failed": failed, "skipped": len(results) - held - failed}
         print(f"\n{rules}: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n))
     raise typer.Exit(1 if failed else 0)
 
 
-def _spell(verdict: "Verdict") -> str:
-    if verdict.failures:
-        reasons = "\n".join(str(failure.diagnostic) for failure in verdict.failures)
-        return f"failed   {verdict.title}\n{reasons}\n\n{verdict.test}\n"
-    if not verdict.cases:
-        return f"skipped  {verdict.title} (no slots and values meet its conditions)"
-    return f"passed   {verdict.title} ({counted(verdict.cases, 'case')})"
+def _spell(result: "PropertyResult") -> str:
+    if result.failures:
+        reasons = "\n".join(str(failure.diagnostic) for failure in result.failures)
+        return f"failed   {result.title}\n{reasons}\n\n{result.test}\n"
+    if not result.cases:
+        return f"skipped  {result.title} (no slots and values meet its conditions)"
+    return f"passed   {result.title} ({counted(result.cases, 'case')})"

@@ -11,7 +11,7 @@ from rulekit.language.program import Switch
 from rulekit.model.act import Act
 from rulekit.model.ontology import Slot
 from rulekit.testing.made_up_words import WordMaker
-from rulekit.testing.pool import UNLISTED, Pool
+from rulekit.testing.value_pool import UNLISTED, ValuePool
 from rulekit.tracker.tracker import Tracker
 
 Bindings = dict[str, str]
@@ -23,7 +23,7 @@ DEPTH = 3
 
 
 @attrs.define
-class Sketch:
+class TurnOutline:
     """What a turn must hold for one hypothesis to meet some conditions."""
 
     system: set[Act] = attrs.Factory(set)
@@ -32,37 +32,41 @@ class Sketch:
     context: dict[str, str] = attrs.Factory(dict)
     picks: list[tuple[str, str, str]] = attrs.Factory(list)
     """Each a scorer, a slot and a value."""
-    earlier: list["Sketch"] = attrs.Factory(list)
+    earlier: list["TurnOutline"] = attrs.Factory(list)
     """The turns that must come first, for a track to have had a value."""
 
 
 @attrs.frozen
-class Aim:
+class TargetRule:
     """A rule in one of its tracks, a rewrite or a phrase."""
 
     switch: Switch
     track: str | None = None
 
 
-class Sketcher:
+class TurnOutliner:
     """Knows what one tracker's rules listen for."""
 
     def __init__(self, tracker: Tracker) -> None:
         self.program, self.ontology = program, ontology = tracker.program, tracker.ontology
         self.layouts = tracker.layouts
         self.needs_now = ontology.needs_now or "now" in tracker.engine.reads.turn
-        aims = [Aim(rule, name) for name, track in program.tracks.items() for rule in track.rules]
-        aims += map(Aim, program.rewrites)
+        targets = [
+            TargetRule(rule, name) for name, track in program.tracks.items() for rule in track.rules
+        ]
+        targets += map(TargetRule, program.rewrites)
         rows = resolved.every(resolved.Fact, program.scripts)
         self.facts = [fact for fact in rows if fact.row is not None]
         """The rows that the turns of the file's own tests bring. Turns get no others."""
         may_fire = tracker.compiled.conditions.triggers.may_ever_fire
-        self.aims = [
-            aim for aim in aims if aim.switch.name not in tracker.disabled and may_fire(aim.switch)
+        self.targets = [
+            target
+            for target in targets
+            if target.switch.name not in tracker.disabled and may_fire(target.switch)
         ]
         has_reader = bool(program.readers.keys() - tracker.disabled)
         enabled = (phrase for phrase in program.phrases if phrase.name not in tracker.disabled)
-        self.phrase_aims = list(map(Aim, enabled)) if has_reader else []
+        self.phrase_targets = list(map(TargetRule, enabled)) if has_reader else []
         """Apart from the others, since the words of a turn that has acts are not read."""
         self.word_maker = WordMaker(program, ontology)
         self.slots = {n: s for layout in self.layouts.values() for n, s in layout.slots.items()}
@@ -81,16 +85,18 @@ class Sketcher:
         ]
         self.table_of = tracker.compiled.conditions.relations.table_of
 
-    def sketch(self, pool: Pool, aim: Aim | None = None) -> Sketch:
-        """A turn for this aim, or for any."""
-        sketch = Sketch()
-        if aim or self.aims:
-            _Attempt(self, pool, sketch, DEPTH).aim(aim or pool.pick(self.aims), {})
+    def outline(self, pool: ValuePool, target: TargetRule | None = None) -> TurnOutline:
+        """A turn for this target, or for any."""
+        outline = TurnOutline()
+        if target or self.targets:
+            _OutlineBuilder(self, pool, outline, DEPTH).target(
+                target or pool.pick(self.targets), {}
+            )
         for scorer, track in dict.fromkeys(self.weighed):
             if (slots := self.layouts[track].slots) and pool.one_in(2):
                 slot = pool.slot(slots)
-                sketch.picks.append((scorer, slot, pool.value(slots[slot])))
-        return sketch
+                outline.picks.append((scorer, slot, pool.value(slots[slot])))
+        return outline
 
     def allowed(self, scorer: str, slot: str, value: str) -> tuple[str, str, str] | None:
         """The pick in the ontology's spelling, or `None` if no scorer may suggest it."""
@@ -100,29 +106,29 @@ class Sketcher:
 
 
 @attrs.frozen
-class _Attempt:
-    """Adds to one sketch. It never backtracks: a turn that misses its aim is still a turn."""
+class _OutlineBuilder:
+    """Adds to one outline. It never backtracks: a turn that misses its target is still a turn."""
 
-    sketcher: Sketcher
-    pool: Pool
-    sketch: Sketch
+    outliner: TurnOutliner
+    pool: ValuePool
+    outline: TurnOutline
     depth: int
 
-    def aim(self, aim: Aim, known: Bindings) -> None:
-        switch = aim.switch
+    def target(self, target: TargetRule, known: Bindings) -> None:
+        switch = target.switch
         conditions = list(self.pool.pick(switch.clauses).conditions) if switch.clauses else []
         if isinstance(switch, resolved.Rewrite):
             conditions.append(resolved.Says(switch.speaker, switch.act))
         wanted = list(self._wanted(conditions))
         self._settle(wanted, known)
-        if isinstance(switch, resolved.Rule) and aim.track and switch.conclusion.slot:
+        if isinstance(switch, resolved.Rule) and target.track and switch.conclusion.slot:
             then = switch.conclusion
-            self._pair(then.slot, then.value, known, self.sketcher.layouts[aim.track].slots)
+            self._pair(then.slot, then.value, known, self.outliner.layouts[target.track].slots)
         if isinstance(switch, resolved.Phrase):
             pattern = self.pool.pick(switch.patterns).pattern
-            self.sketch.phrases.append(self.sketcher.word_maker.words(pattern, self.pool, known))
+            self.outline.phrases.append(self.outliner.word_maker.words(pattern, self.pool, known))
         for condition in wanted:
-            self._meet(condition, known, aim.track)
+            self._meet(condition, known, target.track)
 
     def _wanted(self, conditions: Sequence[resolved.Condition]) -> Iterator[resolved.Condition]:
         """The conditions to meet. Now and then one under a `not` is among them, as a near miss."""
@@ -134,19 +140,19 @@ class _Attempt:
 
     def _settle(self, conditions: Sequence[resolved.Condition], known: Bindings) -> None:
         """Give values to the variables that facts, lists and literal slots leave little choice."""
-        sketcher = self.sketcher
+        outliner = self.outliner
         for condition in conditions:
             match condition:
                 case resolved.Compare("=", _, resolved.Variable(name), resolved.Text(text)):
                     known.setdefault(name, text)
                 case resolved.FactLookup() | resolved.BuiltinCall() | resolved.InList():
-                    if table := sketcher.table_of(condition):
+                    if table := outliner.table_of(condition):
                         self._row(terms_of(condition), table.rows[:_ROWS], known)
         for node in (inner for condition in conditions for inner in condition.walk()):
             if isinstance(node, resolved.Argument | resolved.Believes | resolved.Suggests):
                 written = _text(node.slot, known) or ""
-                if (sketcher.ontology.slot_name(written) or written) in sketcher.slots:
-                    self._pair(node.slot, node.value, known, sketcher.slots)
+                if (outliner.ontology.slot_name(written) or written) in outliner.slots:
+                    self._pair(node.slot, node.value, known, outliner.slots)
 
     def _row(
         self, terms: Sequence[resolved.Term], rows: Sequence[tuple[str, ...]], known: Bindings
@@ -170,29 +176,29 @@ class _Attempt:
         if name is None:
             takers = [n for n, s in among.items() if text is None or s.resolve(text)]
             name = _keep(slot, self.pool.slot(takers or among or UNLISTED), known)
-        name = self.sketcher.ontology.slot_name(name) or name
+        name = self.outliner.ontology.slot_name(name) or name
         if text is None and value is not None:
-            found = among.get(name) or self.sketcher.slots.get(name) or Slot(name, open=True)
+            found = among.get(name) or self.outliner.slots.get(name) or Slot(name, open=True)
             text = _keep(value, self.pool.argument(found), known)
         return name, text
 
     def _meet(self, condition: resolved.Condition, known: Bindings, track: str | None) -> None:
-        sketch, slots = self.sketch, self.sketcher.ontology.slots
+        outline, slots = self.outline, self.outliner.ontology.slots
         match condition:
             case resolved.Says(speaker, act):
                 pairs = [self._pair(a.slot, a.value, known, slots) for a in act.arguments]
-                getattr(sketch, speaker).add(Act(act.name, pairs))
+                getattr(outline, speaker).add(Act(act.name, pairs))
             case resolved.SaysSomething(speaker):
-                getattr(sketch, speaker).add(Act("hello"))
+                getattr(outline, speaker).add(Act("hello"))
             case resolved.Mentions(phrase):
-                sketch.phrases.append(phrase)
+                outline.phrases.append(phrase)
             case resolved.ContextHas(key, value):
                 name, text = self._pair(key, value, known, slots)
-                sketch.context[name] = text or ""
+                outline.context[name] = text or ""
             case resolved.Suggests(scorer, slot, value):
                 if not isinstance(value, resolved.Unknown):
                     name, text = self._pair(slot, value, known, slots)
-                    sketch.picks.append((scorer, name, text or ""))
+                    outline.picks.append((scorer, name, text or ""))
             case resolved.Believes():
                 if self.depth and not isinstance(condition.value, resolved.Unknown):
                     self._believe(condition, known)
@@ -200,7 +206,7 @@ class _Attempt:
                 columns = {self.pool.slot(slots) for _ in range(2 * bool(slots))}
                 for _ in range(self.pool.pick((2, 1, 3))):
                     row = {name: self.pool.any_value(slots[name]) for name in sorted(columns)}
-                    sketch.system.add(Act(_text(act, known) or "", row))
+                    outline.system.add(Act(_text(act, known) or "", row))
             case resolved.DefineCall():
                 self._call(condition, known, track)
             case (
@@ -221,7 +227,7 @@ class _Attempt:
                 assert_never(condition)
 
     def _call(self, call: resolved.DefineCall, known: Bindings, track: str | None) -> None:
-        define = self.sketcher.program.defines[call.name]
+        define = self.outliner.program.defines[call.name]
         links = list(zip(define.parameters, call.arguments, strict=True))
         inner = {p.name: text for p, term in links if (text := _text(term, known))}
         wanted = list(self._wanted(self.pool.pick(define.clauses).conditions))
@@ -234,22 +240,24 @@ class _Attempt:
 
     def _believe(self, condition: resolved.Believes, known: Bindings) -> None:
         """Aim at a rule that gives the track this value: now for `has`, and before for `had`."""
-        slots = self.sketcher.layouts[condition.track].slots
+        slots = self.outliner.layouts[condition.track].slots
         pair = self._pair(condition.slot, condition.value, known, slots)
         givers = []
-        for aim in self.sketcher.aims:
-            if aim.track == condition.track and isinstance(aim.switch, resolved.Rule):
-                then, given = aim.switch.conclusion, Bindings()
+        for target in self.outliner.targets:
+            if target.track == condition.track and isinstance(target.switch, resolved.Rule):
+                then, given = target.switch.conclusion, Bindings()
                 sides = zip((then.slot, then.value), pair, strict=True)
                 fits = all(_keep(term, text or "", given) == text for term, text in sides)
                 if fits and then.value and then.effect in ("support", "note"):
-                    givers.append((aim, given))
+                    givers.append((target, given))
         if not givers:
             return
-        sketch = self.sketch
+        outline = self.outline
         if condition.tense == "had":
-            self.sketch.earlier.append(sketch := Sketch())
-        _Attempt(self.sketcher, self.pool, sketch, self.depth - 1).aim(*self.pool.pick(givers))
+            self.outline.earlier.append(outline := TurnOutline())
+        _OutlineBuilder(self.outliner, self.pool, outline, self.depth - 1).target(
+            *self.pool.pick(givers)
+        )
 
 
 def _text(term: resolved.Term | None, known: Bindings) -> str | None:

@@ -18,7 +18,7 @@ NOWS = ("2027-03-04T10:00", "2027-03-04T10:20", "2027-03-05T09:00")
 """For the context. The dates that are drawn keep within a slot's bounds on each of these days."""
 
 
-class Pool:
+class ValuePool:
     """Makes every choice by `below`, from a count to an index. The first option is the simplest."""
 
     def __init__(self, below: Callable[[int], int]) -> None:

@@ -13,7 +13,7 @@ from rulekit.tracker.sources import load_with_ontology
 from rulekit.tracker.tracker import Tracker
 
 
-def load_subject(
+def load_under_test(
     rules: str | os.PathLike[str] | Source,
     ontology: str | os.PathLike[str] | None = None,
     settings: Settings | None = None,

@@ -10,7 +10,7 @@ from rulekit.tracker.tracker import Tracker
 
 
 @attrs.frozen
-class Role:
+class FitMethod:
     """How one parameter is fitted."""
 
     scale: Scale
@@ -18,8 +18,8 @@ class Role:
     """The tracks through whose formulas it has a gradient. With none, it is searched for."""
 
 
-def roles_of(tracker: Tracker) -> dict[str, Role]:
-    """The role of each parameter, in the file's order."""
+def methods_of(tracker: Tracker) -> dict[str, FitMethod]:
+    """The method for each parameter, in the file's order."""
     program = tracker.program
     enabled = program.enabled(tracker.disabled)
     reads = resolved.Reads.union(switch.reads for switch in enabled)
@@ -48,7 +48,7 @@ def roles_of(tracker: Tracker) -> dict[str, Role]:
     probabilities = {c.name for c in chances if isinstance(c, resolved.NamedNumber)}
     probabilities |= program.reader_parameters
     return {
-        name: Role(
+        name: FitMethod(
             Scale.of(parameter, name in probabilities),
             frozenset(track for track, names in smooth.items() if name in names - rough),
         )

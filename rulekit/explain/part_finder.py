@@ -7,7 +7,7 @@ from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.memo import Memo
 from rulekit.explain.causes import Causes
 from rulekit.explain.parts import Citation, Part, RuledOutGoals
-from rulekit.explain.replay import Record
+from rulekit.explain.replay import TurnRecord
 from rulekit.language import resolved
 from rulekit.language.printer import show
 from rulekit.model import trace
@@ -21,8 +21,8 @@ _Cause = tuple[str | None, int, bool, str | None]
 """The rule, the case, whether it is a gain and, for a loss, where the probability went."""
 
 
-class Ledger:
-    """The accounts of one track."""
+class PartFinder:
+    """Finds the parts of the values of one track."""
 
     def __init__(self, tracker: Tracker, track: str) -> None:
         self._tracker, self._track = tracker, tracker.program.tracks[track]
@@ -35,7 +35,7 @@ class Ledger:
             each = "each factor " * tracker.layouts[track].factored
             self._prune = Citation.of(f"prune {each}below {show(prune)}", prune.place)
 
-    def parts(self, record: Record, slot: str, value: str) -> list[Part]:
+    def parts(self, record: TurnRecord, slot: str, value: str) -> list[Part]:
         """What this turn gave to the value and took from it, weightiest first."""
         name, turn = self._track.name, record.number
         if not (events := record.events(name, slot)):
@@ -58,7 +58,7 @@ class Ledger:
                 )
         return by_weight(part for part in parts if abs(part.amount) > ROUNDING)
 
-    def history(self, records: Sequence[Record], slot: str, value: str) -> list[Part]:
+    def history(self, records: Sequence[TurnRecord], slot: str, value: str) -> list[Part]:
         """The parts of every turn since the value last stood at 0, weightiest first."""
         parts: list[Part] = []
         for record in reversed(records):
@@ -67,7 +67,7 @@ class Ledger:
             parts += self.parts(record, slot, value)
         return by_weight(parts)
 
-    def _ruled_out(self, record: Record, slot: str, value: str, amount: float) -> Part:
+    def _ruled_out(self, record: TurnRecord, slot: str, value: str, amount: float) -> Part:
         events = [e for e in record.ruled_out if e.track == self._track.name and e.chance]
         events.sort(key=lambda event: event.values.get(slot) != value)
         rules = self._causes.cited(list(dict.fromkeys(event.rule for event in events)))
@@ -86,7 +86,7 @@ class Ledger:
         case = self._track.update.cases[index]
         return Citation.of(show(case), case.place)
 
-    def _moved(self, record: Record, slot: str, value: str) -> Iterator[Part]:
+    def _moved(self, record: TurnRecord, slot: str, value: str) -> Iterator[Part]:
         amounts: dict[_Cause, dict[int, float]] = {}
         for event in record.events(self._track.name, slot):
             if isinstance(event, trace.Moved) and (event.old == value) != (event.new == value):
@@ -94,26 +94,26 @@ class Ledger:
                 shares: Iterable[tuple[str | None, float]] = event.rules.items() or [(None, 1.0)]
                 for rule, share in shares:
                     cause = rule, event.case, gain, None if gain else event.new
-                    readings = amounts.setdefault(cause, {})
+                    hypotheses = amounts.setdefault(cause, {})
                     amount = event.mass * share * (1 if gain else -1)
-                    readings[event.reading] = readings.get(event.reading, 0.0) + amount
+                    hypotheses[event.hypothesis] = hypotheses.get(event.hypothesis, 0.0) + amount
         causes = self._causes
-        for (rule, case, _, to), readings in amounts.items():
+        for (rule, case, _, to), hypotheses in amounts.items():
             rules = [rule] if rule else []
             yield Part(
                 turn=record.number,
                 kind="case",
-                amount=math.fsum(readings.values()),
+                amount=math.fsum(hypotheses.values()),
                 update=self._cases[case],
                 rules=causes.cited(rules),
                 to=to,
                 system=causes.system(record, rules),
-                hypotheses=causes.hypotheses(record, rules, readings),
+                hypotheses=causes.hypotheses(record, rules, hypotheses),
                 picks=causes.picks(record, causes.scorers(rules), slot, to or value),
             )
 
     def _computed(
-        self, formula: "_Formula", record: Record, slot: str, value: str, old: float
+        self, formula: "_Formula", record: TurnRecord, slot: str, value: str, old: float
     ) -> Iterator[Part]:
         events, causes = record.events(self._track.name, slot), self._causes
         rows = [event for event in events if isinstance(event, trace.Computed)]
@@ -127,7 +127,7 @@ class Ledger:
         scaled = _scaled(row, peers, formula.weights)
         fired = [e for e in events if isinstance(e, trace.Fired) and e.value in (value, None)]
         rules = list(dict.fromkeys(event.rule for event in fired))
-        readings = dict.fromkeys(e.reading for e in fired if causes.reads_user([e.rule]))
+        hypotheses = dict.fromkeys(e.hypothesis for e in fired if causes.reads_user([e.rule]))
         yield Part(
             turn=record.number,
             kind="weights" if formula.weights else "formula",
@@ -135,7 +135,7 @@ class Ledger:
             update=formula.citation,
             rules=causes.cited(rules),
             system=causes.system(record, rules),
-            hypotheses=causes.hypotheses(record, rules, readings),
+            hypotheses=causes.hypotheses(record, rules, hypotheses),
             picks=causes.picks(record, {*causes.scorers(rules), *formula.scorers}, slot, value),
             terms=formula.terms(row),
             result=row.result,

@@ -9,7 +9,7 @@ from rulekit.engine.guards import all_of
 from rulekit.engine.memo import Memo
 from rulekit.engine.scene import Match, Scene, ScoreAndRank
 from rulekit.explain.parts import figure
-from rulekit.explain.replay import Record
+from rulekit.explain.replay import TurnRecord
 from rulekit.language import resolved
 from rulekit.language.binding import inputs_of
 from rulekit.language.printer import show_with
@@ -24,12 +24,12 @@ _TESTS = (resolved.Not, resolved.Compare, resolved.Let, resolved.SaysSomething, 
 """These hold in most turns, so that they do is no sign of a near miss."""
 
 
-class Miss(NamedTuple):
-    """One `when` of a rule, on one reading of one turn."""
+class NearMiss(NamedTuple):
+    """One `when` of a rule, on one hypothesis of one turn."""
 
     rule: resolved.Rule
-    record: Record
-    reading: trace.UserHeard
+    record: TurnRecord
+    hypothesis: trace.UserHeard
     held: list[str]
     """The conditions that held, if they bear on the value: a yes to something else is not near."""
     failed: list[resolved.Condition]
@@ -41,14 +41,14 @@ class Miss(NamedTuple):
         """A sort key. Among misses that have nothing to show, the rule written first is nearest."""
         if not self.held:
             return (0,)
-        return 1, -len(self.failed), len(self.held), self.reading.probability, self.record.number
+        return 1, -len(self.failed), len(self.held), self.hypothesis.probability, self.record.number
 
 
-class Misses:
+class NearMissFinder:
     """Tries the rules of one track for one value."""
 
     def __init__(
-        self, tracker: Tracker, records: Sequence[Record], track: str, slot: Slot, value: str
+        self, tracker: Tracker, records: Sequence[TurnRecord], track: str, slot: Slot, value: str
     ) -> None:
         self._tracker, self._records = tracker, records
         self._track, self._slot, self._value = track, slot, value
@@ -74,7 +74,7 @@ class Misses:
             elif isinstance(value, resolved.Text) and self._slot.resolve(value.text) == self._value:
                 yield rule, bindings
 
-    def nearest(self, since: int = 0) -> Miss | None:
+    def nearest(self, since: int = 0) -> NearMiss | None:
         """The nearest miss of any rule that is on, from this turn on."""
         scenes = [scene for record in self._records[since:] for scene in self._scenes(record)]
         misses = (
@@ -91,8 +91,8 @@ class Misses:
         rule: resolved.Rule,
         clause: resolved.Clause,
         given: Mapping[str, str],
-        scenes: Sequence[tuple[Record, trace.UserHeard, Scene]],
-    ) -> Iterator[Miss]:
+        scenes: Sequence[tuple[TurnRecord, trace.UserHeard, Scene]],
+    ) -> Iterator[NearMiss]:
         """Runs the conditions in their planned order, passing over those that fail."""
         plan = self._compiler.planner.plan(clause.conditions, frozenset(given), inputs_of(clause))
         steps = [
@@ -100,7 +100,7 @@ class Misses:
             for step in plan.steps
         ]
         value = variables(rule.conclusion.value)
-        for record, reading, scene in scenes:
+        for record, hypothesis, scene in scenes:
             rows: list[Match] = [(given, True)]
             scene.matches = 0
             held, failed, missing = [], [], set[str]()
@@ -124,7 +124,7 @@ class Misses:
                     failed.sort(key=lambda condition: not value & variables(condition))
                 shown = [show_with(condition, bindings) for condition in held]
                 need = self._need(failed[0], bindings, scene)
-                yield Miss(rule, record, reading, shown, failed, need)
+                yield NearMiss(rule, record, hypothesis, shown, failed, need)
 
     def _need(self, condition: resolved.Condition, bindings: Bindings, scene: Scene) -> str:
         """The condition, with what the names in its comparisons stood for."""
@@ -142,14 +142,14 @@ class Misses:
         values = ", ".join(f"{name} was {text}" for name, text in known.items())
         return show_with(condition, bindings) + (f" ({values})" if values else "")
 
-    def _scenes(self, record: Record) -> Iterator[tuple[Record, trace.UserHeard, Scene]]:
+    def _scenes(self, record: TurnRecord) -> Iterator[tuple[TurnRecord, trace.UserHeard, Scene]]:
         engine, parameters = self._tracker.engine, self._tracker.parameters
         setting = engine.hearing.hear(record.before, record.turn).setting
         suggestions = Memo(partial(self._suggestions, record))
         sources = engine.sources(
             self._track, record.before.beliefs, record.after.beliefs, suggestions
         )
-        for heard in record.readings:
+        for heard in record.hypotheses:
             rank = ScoreAndRank(heard.score, heard.rank)
             yield (
                 record,
@@ -157,7 +157,7 @@ class Misses:
                 Scene(parameters, setting, heard.acts, heard.phrases, rank, sources),
             )
 
-    def _suggestions(self, record: Record, scorer: str) -> tuple[Suggestion, ...]:
+    def _suggestions(self, record: TurnRecord, scorer: str) -> tuple[Suggestion, ...]:
         if scorer not in record.suggestions:  # No rule got as far as asking.
             given = record.turn.suggestions.get(scorer)
             if given is None:

@@ -13,8 +13,8 @@ from rulekit.formats.outputs.dstc_output import NO_METHOD
 from rulekit.model.ontology import Slot
 
 
-class Question(NamedTuple):
-    """One track in one turn, with its right answer."""
+class TrackLabel(NamedTuple):
+    """The right values of one track in one turn."""
 
     track: str
     turn: int
@@ -23,7 +23,7 @@ class Question(NamedTuple):
     covers: Callable[[str], bool]
 
 
-class Answers(NamedTuple):
+class RightValues(NamedTuple):
     """Each array has a row for each turn. Columns are values, then all the others, then unknown."""
 
     right: NDArray[np.bool_]
@@ -31,24 +31,24 @@ class Answers(NamedTuple):
     """For a set, each member that is scored. Otherwise the turn is scored if the last column is."""
 
 
-def questions_of(truth: Sequence[Any]) -> Iterator[Question]:
-    """All that a protocol's `truth` asks of a dialog."""
+def track_labels(truth: Sequence[Any]) -> Iterator[TrackLabel]:
+    """The label of each track and turn that a protocol's `truth` scores."""
     for turn, item in enumerate(truth):
         if isinstance(item, Target):
-            yield Question(item.track, item.turn, item.pairs, item.meaning, item.covers)
+            yield TrackLabel(item.track, item.turn, item.pairs, item.meaning, item.covers)
         else:
-            yield from _challenge_questions(turn, item)
+            yield from _challenge_labels(turn, item)
 
 
-def _challenge_questions(turn: int, truth: TurnTruth) -> Iterator[Question]:
+def _challenge_labels(turn: int, truth: TurnTruth) -> Iterator[TrackLabel]:
     if truth.mentioned and truth.goal is not None:
-        yield Question("goal", turn, frozenset(truth.goal.items()), _itself, bool)
+        yield TrackLabel("goal", turn, frozenset(truth.goal.items()), _itself, bool)
     if truth.method_heard and truth.method is not None:
         pairs = frozenset({("method", truth.method)} - {("method", NO_METHOD)})
-        yield Question("method", turn, pairs, _itself, bool)
+        yield TrackLabel("method", turn, pairs, _itself, bool)
     if truth.requested is not None:
         pairs = frozenset(("requested", member) for member in truth.requested)
-        yield Question("requested", turn, pairs, partial(_if_among, truth.pending), bool)
+        yield TrackLabel("requested", turn, pairs, partial(_if_among, truth.pending), bool)
 
 
 def _itself(slot: str, value: str) -> str | None:
@@ -59,23 +59,23 @@ def _if_among(members: Sequence[str], _: str, member: str) -> str | None:
     return member if member in members else None
 
 
-def answers_of(
-    questions: Sequence[Question], slot: Slot, values: Sequence[str], turns: int
-) -> Answers:
-    """The answers to those of a track's questions that cover this slot."""
+def right_values_of(
+    labels: Sequence[TrackLabel], slot: Slot, values: Sequence[str], turns: int
+) -> RightValues:
+    """The right values by those of a track's labels that cover this slot."""
     right, scored = np.zeros((2, turns, len(values) + 2), bool)
-    for question in questions:
-        if not question.covers(slot.name):
+    for label in labels:
+        if not label.covers(slot.name):
             continue
-        wanted = {value for name, value in question.pairs if name == slot.name}
-        meanings = [question.meaning(slot.name, value) for value in values]
+        wanted = {value for name, value in label.pairs if name == slot.name}
+        meanings = [label.meaning(slot.name, value) for value in values]
         if slot.many:
-            scored[question.turn, :-2] |= np.array([m is not None for m in meanings], bool)
-            right[question.turn, :-2] |= np.array([m in wanted for m in meanings], bool)
+            scored[label.turn, :-2] |= np.array([m is not None for m in meanings], bool)
+            right[label.turn, :-2] |= np.array([m in wanted for m in meanings], bool)
         elif len(wanted) <= 1:
             truth = min(wanted, default=None)
             spelled = truth and slot.resolve(truth)
             unheard = bool(spelled and slot.lists(spelled) and spelled not in values)
-            right[question.turn] = [*(m == truth for m in meanings), unheard, truth is None]
-            scored[question.turn, -1] = True
-    return Answers(right, scored)
+            right[label.turn] = [*(m == truth for m in meanings), unheard, truth is None]
+            scored[label.turn, -1] = True
+    return RightValues(right, scored)
