@@ -44,25 +44,22 @@ class Hearing:
         self._settings = SettingMaker(compiler, reads)
         self._system_rewrites = [one for one in rewrites if one.node.speaker == "system"]
         self._user_rewrites = [one for one in rewrites if one.node.speaker == "user"]
-        self._system_filter, self._user_filter = (
-            TurnFilter(Reads.union(one.node.reads for one in own), spelling.ontology)
-            for own in (self._system_rewrites, self._user_rewrites)
-        )
+        user_reads = Reads.union(one.node.reads for one in self._user_rewrites)
+        self._user_filter = TurnFilter(user_reads, spelling.ontology)
         self._rescale, self._parameters, self._scores = rescale, parameters, "score" in reads.turn
         self._phrases = {phrase: searchable(phrase) for phrase in reads.phrases}
         remembered = lru_cache(limits.MEMO_ENTRIES)
-        self._system, self._user = remembered(self._rewrite_system), remembered(self._rewrite_user)
+        self._system, self._user = remembered(self._hear_system), remembered(self._rewrite_user)
 
     def hear(self, state: State, turn: Turn, observer: trace.Observer | None = None) -> Heard:
         """The turn, given the state before it, of which the beliefs are not read."""
         previous, setting = state.system, self._settings.of(state, turn)
-        narrowed = self._system_filter.setting(setting)
-        rewrite_system = self._rewrite_system if narrowed.facts else self._system
-        rewritten, changes = rewrite_system(narrowed, turn.system)
-        system = previous if rewritten is None else rewritten
-        setting = Setting(system, state.order if rewritten is None else setting.order, *setting[2:])
+        hear_system = self._hear_system if setting.facts else self._system
+        setting, changes, reuses = hear_system(setting, turn.system)
+        if reuses:
+            setting = setting._replace(system=previous, order=state.order)
         if observer:
-            observer(trace.SystemHeard(system, _events(changes, previous)))
+            observer(trace.SystemHeard(setting.system, _events(changes, previous)))
 
         user: Sequence[Hypothesis] = turn.user
         scores, remainder = self._scaled(user, "hypothesis")
@@ -194,10 +191,11 @@ class Hearing:
                 odds[found] = odds.get(found, 0.0) + score
         return odds if self._phrases else _NO_PHRASES
 
-    def _rewrite_system(self, setting: Setting, acts: Acts) -> tuple[Acts | None, Changes]:
-        return rewrite(
-            self._system_rewrites, self._spelling.acts[acts], Scene(self._parameters, setting)
-        )
+    def _hear_system(self, setting: Setting, acts: Acts) -> tuple[Setting, Changes, bool]:
+        """The setting with these acts, what the rewrites did, and if they reuse the last turn's."""
+        scene = Scene(self._parameters, setting)
+        after, changes = rewrite(self._system_rewrites, self._spelling.acts[acts], scene)
+        return setting._replace(system=after or _NO_ACTS), changes, after is None
 
     def _rewrite_user(
         self, setting: Setting, acts: Acts, phrases: frozenset[str], rank: ScoreAndRank | None

@@ -1,12 +1,16 @@
 """Narrows a turn to what some rules read, so that turns which differ otherwise share one result."""
 
 from functools import partial
+from typing import Any
 
 from rulekit.engine.memo import Memo
 from rulekit.engine.scene import Acts
 from rulekit.language.resolved import Reads, Speaker
 from rulekit.model.ontology import Ontology
 from rulekit.model.setting import Setting
+
+_ONE = Memo[Any, Any](lambda thing: thing)
+"""One object for all that are equal, since caches compare those at no cost."""
 
 
 class TurnFilter:
@@ -18,7 +22,7 @@ class TurnFilter:
         self.system, self.user = (
             Memo(partial(_named, _act_names(reads, speaker, ontology))) for speaker in _SPEAKERS
         )
-        self._settings = Memo(self._narrowed)
+        self._settings = Memo[Setting, Setting](lambda whole: _ONE[self._narrowed(whole)])
 
     def setting(self, whole: Setting) -> Setting:
         """The part of the setting that is read. The date always is, as it bounds values."""
@@ -48,4 +52,5 @@ def _act_names(reads: Reads, speaker: Speaker, ontology: Ontology) -> frozenset[
 
 
 def _named(names: frozenset[str] | None, acts: Acts) -> Acts:
-    return acts if names is None else frozenset([act for act in acts if act.name in names])
+    named: Acts = _ONE[frozenset([act for act in acts if names is None or act.name in names])]
+    return named
