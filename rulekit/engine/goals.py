@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from operator import itemgetter
 
 from rulekit.engine.budget import Budget, TooManyGoals
 from rulekit.engine.cases import Transition
+from rulekit.engine.memo import Memo
 from rulekit.model.factors import Goals, Values
 
 Steps = Mapping[int, Transition]
@@ -78,18 +81,24 @@ def _weed(
     distinct = {id(goals): goals for goals in parts}
     for goals in distinct.values():
         budget.spend_on_goals(len(goals), len(next(iter(goals), ())))
-    held = {key: list(map(set, zip(*goals, strict=True))) for key, goals in distinct.items()}
+    held = Memo[tuple[int, int], set[str | None]](
+        lambda key: set(map(itemgetter(key[1]), distinct[key[0]]))
+    )
     ceilings = dict.fromkeys(distinct, 0.0)
     for (weight, _, steps), goals in zip(branches, parts, strict=True):
         if goals:
-            later = (_peak(held[id(goals)][at], step) for at, step in steps.items() if at >= index)
+            later = (_peak(held[id(goals), at], step) for at, step in steps.items() if at >= index)
             ceilings[id(goals)] += weight * math.prod(later)
     bounds: dict[Values, float] = {}
+    prefixes = {key: list(map(itemgetter(slice(index)), goals)) for key, goals in distinct.items()}
     for key, ceiling in ceilings.items():
-        for goal, p in distinct[key].items():
-            bounds[goal[:index]] = bounds.get(goal[:index], 0.0) + ceiling * p
+        for prefix, p in zip(prefixes[key], distinct[key].values(), strict=True):
+            bounds[prefix] = bounds.get(prefix, 0.0) + ceiling * p
+    hopeful = {prefix for prefix, bound in bounds.items() if bound >= floor}
+    if len(hopeful) == len(bounds):
+        return parts
     kept = {
-        key: {goal: p for goal, p in goals.items() if bounds[goal[:index]] >= floor}
+        key: dict(compress(goals.items(), map(hopeful.__contains__, prefixes[key])))
         for key, goals in distinct.items()
     }
     return [kept[id(goals)] for goals in parts]
