@@ -4,17 +4,20 @@ Evidence links factors where a guard on one reads another, or where guards on tw
 Only the answers that those guards can tell apart are enumerated.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rulekit import limits
 from rulekit.engine.branches import Brancher, Factor, Watch, watched
 from rulekit.engine.goals import Branch, moved
-from rulekit.engine.guards import Choice, atoms
+from rulekit.engine.guards import EVERY_VALUE, Choice, atoms
 from rulekit.engine.memo import Memo
 from rulekit.engine.mixtures import Moved, Part, Slots, mix
 from rulekit.engine.rules import WHOLE_GOAL
 from rulekit.engine.ruling import rulings_in
 from rulekit.engine.worlds import Pieces, check_worlds, choices_in
+from rulekit.model.belief import Distribution, joined
 from rulekit.model.factors import Goals
 
 
@@ -59,12 +62,26 @@ class Linker:
             restless: Slots that may change even without evidence.
             watch: Is told of each branch.
         """
-        return [
-            self._alone(next(iter(factors.values())), own, watch)
-            if len(factors) == 1
-            else [self._finished(world, watch) for world in self._worlds(factors, own, watch)]
-            for factors, own in self._clusters(pieces, restless)
-        ]
+        groups = []
+        for factors, own in self._clusters(pieces, restless):
+            if whole := self._as_one(list(factors.values()), own):
+                groups.append(self._alone(whole, own, watch))
+            else:
+                groups.append([self._finished(w, watch) for w in self._worlds(factors, own, watch)])
+        return groups
+
+    def _as_one(self, factors: Sequence[Factor], pieces: Pieces) -> Factor | None:
+        """Linked factors as one, if a guard would tell all their goals apart and these are few."""
+        if len(factors) == 1:
+            return factors[0]
+        size = math.prod([len(factor.goals) for factor in factors])
+        if size > limits.LINKED_GOALS or any(factor.member for factor in factors):
+            return None
+        if all(atom.value != EVERY_VALUE for piece in pieces for atom in atoms(piece.guard)):
+            return None
+        slots = tuple(sorted((slot for one in factors for slot in one.slots), key=self._order))
+        self._brancher.budget.spend_on_goals(size, len(slots))
+        return Factor(slots, joined([Distribution(*one[:2]) for one in factors], slots).goals)
 
     def _is_own(self, choice: Choice) -> bool:
         """Whether one of the factors settles it. Other members of sets are read as any track is."""

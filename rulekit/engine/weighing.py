@@ -143,9 +143,8 @@ def _goals(
     turn: CaseTurn, world: World, slots: Sequence[str]
 ) -> Iterator[tuple[dict[str, str | None], float]]:
     """The likeliest values that these slots have in a world, after its first pass."""
-    factors = {(f := turn.factor(slot)).slots: f for slot in slots} | {
-        f.slots: f for f in world.read
-    }
+    read = {slot: factor for factor in world.read for slot in factor.slots}
+    factors = {one.slots: one for one in (read.get(slot) or turn.factor(slot) for slot in slots)}
     names, parts = [], []
     for factor in factors.values():
         own = [slot for slot in factor.slots if slot in slots]

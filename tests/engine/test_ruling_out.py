@@ -1,12 +1,15 @@
 """`rule out` weighs whole goals, and says so."""
 
 import json
+from itertools import product
 
 import pytest
 
+import rulekit
 from rulekit import Ontology, Slot, parse_turn
 from rulekit.explain import explain, why_not
 from rulekit.language.program import Source
+from rulekit.model.ontology import Table
 from rulekit.tracker.tracker import build
 
 ONTOLOGY = Ontology(Slot(name, ["x", "y"]) for name in "abc")
@@ -78,3 +81,15 @@ def test_explanations_show_what_was_ruled_out(tracker):
     reason = why_not(tracker(), GUESSES, "b", "x").reasons[0]
     assert (reason.kind, reason.turn) == ("ruled-out", 1)
     assert reason.message == "0.6 was ruled out by rule clash (t.rules:1)"
+
+
+def test_a_table_over_many_doubtful_slots():
+    names = list("abcdef")
+    rows = [row for row in product("xy", repeat=6) if row[0] == "x" or row[-1] == "x"]
+    ontology = Ontology(
+        [Slot(name, ["x", "y"]) for name in names], tables={"t": Table(names, rows)}
+    )
+    said = turns(*(f"inform({n} = x) at 0.6 or inform({n} = y) at 0.3" for n in names))
+    *_, state = rulekit.load("assistant", ontology).track(said)
+    assert state.probability({"a": "y", "f": "y"}) == pytest.approx(0.009 / (1 - 0.081))
+    assert state.probability({"c": "x"}) == pytest.approx(0.6)
