@@ -186,7 +186,9 @@ class Lexicon(Generic[T]):
             for other in group
             if other != ending
         )
-        return [o for o in dict.fromkeys(others) if o in self._words or o in self._meanings]
+        known = (o for o in dict.fromkeys(others) if o in self._words or o in self._meanings)
+        # "Olive" may be the value "olives", but "check" is seldom "checking".
+        return [o for o in known if len(o) <= len(word) + 2 or not self._forms.is_common(word)]
 
     def _misspellings(self, word: str) -> list[str]:
         """The words of names that sound like this one, or else are the fewest slips away."""

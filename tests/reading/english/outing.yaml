@@ -3,7 +3,7 @@ slots:
   table.area: [north, south, centre]
   table.pricerange: [cheap, moderate, expensive]
   table.day: {type: date, min: today}
-  table.time: {type: time, min: "11:00", max: "23:00"}
+  table.time: {type: time, min: "11:00", max: "23:00", intervals: true}
   table.guests: {range: [1, 12]}
   table.length: {type: duration}
   table.parking: ["yes", "no"]
