@@ -58,7 +58,7 @@ class Lexicon(Generic[Meaning]):
             if words := tuple(map(unaccented, splitter.words_of(spelling))):
                 meanings[words][meaning] = None
                 if len(words) == 2:  # "North american" is also typed as one word.
-                    meanings["".join(words),][meaning] = None
+                    meanings[_joined(words),][meaning] = None
         self._spellings = list(meanings)
         self._meanings = [tuple(found) for found in meanings.values()]
         counts = Counter(word for words in meanings for word in set(words))
@@ -101,7 +101,7 @@ class Lexicon(Generic[Meaning]):
             for other, likeness in self._alike(word):
                 hits[other].append(_Hit(likeness, (place,), word))
         for place, pair in enumerate(pairwise(plain)):  # "Sea food" is "seafood".
-            joined = "".join(pair)
+            joined = _joined(pair)
             if joined in self._postings and not (self._is_strict and joined.isdecimal()):
                 hits[joined].append(_Hit(1.0, (place, place + 1), joined))
         if not hits:
@@ -151,6 +151,10 @@ class _Hit:
     likeness: float
     places: tuple[int, ...]
     text: str
+
+
+def _joined(words: Iterable[str]) -> str:
+    return "".join(words).replace("'", "")
 
 
 def _nearest(hits: Iterable[_Hit], anchor: _Hit, reach: int) -> _Hit | None:

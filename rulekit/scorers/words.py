@@ -1,5 +1,6 @@
 """Cuts text into the words that scorers read. A model keeps the splitter that it learned with."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -8,6 +9,8 @@ from typing import Final, NamedTuple
 from rulekit import limits
 from rulekit.model.turn import Turn
 from rulekit.reading.tokens import Token, tokens_of
+
+_CLITIC: Final = re.compile("['’]([A-Za-z]{1,2})$")
 
 
 class Splitter(NamedTuple):
@@ -22,10 +25,11 @@ class Splitter(NamedTuple):
 
 
 def words_in(tokens: Iterable[Token]) -> Iterator[tuple[int, str]]:
-    """Each word with the index of its token. The `s` of "Patel's" is a word of its own."""
+    """Each word with the index of its token. "Patel's" is `patel` and `'s`, and "I'm" no `m`."""
     for index, token in enumerate(tokens):
-        if token.written[-2:].lower() in ("'s", "’s"):
-            yield from ((index, token.text[:-1]), (index, "s"))
+        if clitic := _CLITIC.search(token.written):
+            cut = len(token.text) - len(clitic[1])
+            yield from ((index, token.text[:cut]), (index, f"'{token.text[cut:]}"))
         elif token.kind != "mark" or token.text == "?":
             yield index, token.text
 

@@ -12,6 +12,7 @@ import rulekit
 from rulekit import Act, Ontology, RulekitError, Slot, Turn, Utterance
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.scorers.attention.default.lattice import flatten
+from rulekit.scorers.words import TOKENS
 
 
 def load(model, rules="attention", ontology="restaurants"):
@@ -102,7 +103,7 @@ def test_beliefs_stay_normal(tracker, guesses):
 
 
 def test_an_n_best_list_becomes_one_row():
-    row = flatten([Utterance("tie food", 0.25), Utterance("thai food please", 0.75)])
+    row = flatten([Utterance("tie food", 0.25), Utterance("thai food please", 0.75)], TOKENS)
     assert {word.text: (word.weight, word.first) for word in row} == {
         "thai": (0.75, True),
         "tie": (0.25, False),

@@ -28,14 +28,18 @@ def term(word: str) -> str:
     return str(snowballstemmer.stemmer("porter").stemWord(lemma)) or word
 
 
+def _words(text: str, splitter: Splitter) -> list[str]:
+    return [word.strip("'") for word in splitter.words_of(text)]
+
+
 def name_terms(name: str, splitter: Splitter) -> list[str]:
     """Of a value's name, all of whose words count."""
-    return [term(word) for word in splitter.words_of(name)]
+    return [term(word) for word in _words(name, splitter)]
 
 
 def kept_words(text: str, ontology_terms: Container[str], splitter: Splitter) -> list[str]:
     """The words that pass the filter. The ontology's all do: "north" is often tagged an adverb."""
-    words = splitter.words_of(text)
+    words = _words(text, splitter)
     tags = tag(" ".join(words), tokenize=False) if words else []
     return [
         word
