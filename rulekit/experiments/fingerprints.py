@@ -7,7 +7,7 @@ from functools import lru_cache
 import msgspec
 
 from rulekit import limits
-from rulekit.model.act import spell_acts
+from rulekit.model.act import spell_acts, spell_in_order
 from rulekit.model.dialog import Dialog, Label
 from rulekit.model.turn import Turn
 
@@ -29,9 +29,17 @@ def _label(label: Label) -> tuple[object, ...]:
 
 
 def dialog_digest(dialog: Dialog) -> bytes:
-    """Of its id, acts, context and labels."""
+    """Of its id, acts, context, facts and labels."""
     turns = [(_spelled(turn.system), _user(turn), dict(turn.context)) for turn in dialog.turns]
-    return _digest([dialog.id, turns, list(map(_label, dialog.labels or ()))])
+    parts: list[object] = [dialog.id, turns, list(map(_label, dialog.labels or ()))]
+    # Stored results have digests without these, so they count only where they are surely read.
+    if any(turn.facts or _names_a_position(turn) for turn in dialog.turns):
+        parts.append([(spell_in_order(turn.system), dict(turn.facts)) for turn in dialog.turns])
+    return _digest(parts)
+
+
+def _names_a_position(turn: Turn) -> bool:
+    return any("(nth = " in acts for acts, _ in _user(turn))
 
 
 def words_digest(turns: Iterable[Turn]) -> bytes:
