@@ -14,8 +14,13 @@ _SMALLEST = 0.005
 """What would print as 0.00 is left out."""
 
 
-def belief_table(state: State, before: State | None = None, values: int = 4) -> Table:
-    """Each slot's likeliest values as bars, with how far each moved since `before`."""
+def belief_table(
+    state: State, before: State | None = None, values: int = 4, least: float = 0.0
+) -> Table:
+    """Each slot's likeliest values as bars, with how far each moved since `before`.
+
+    Values that are less likely than `least`, and were so before, are left out.
+    """
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim")
     for justify in ("left", "left", "right", "left", "right"):
@@ -27,7 +32,9 @@ def belief_table(state: State, before: State | None = None, values: int = 4) -> 
         for slot in belief.layout.slots:
             name = "" if slot == track else escape_controls(slot)
             for value, p, change in _rows(now.get(slot, {}), then.get(slot, {}), values):
-                if abs(change) < _SMALLEST and cells_of(value):
+                if max(p, p - change) < least:
+                    continue
+                if change < _SMALLEST and cells_of(value):
                     continue  # A list of options is shown once, in the turn that gave it.
                 bar = Text("#" * round(p * _BAR), "cyan")
                 moved = Text(f"{change:+.2f}", "green" if change > 0 else "red")

@@ -84,6 +84,12 @@ class Tracker:
         return Tracker, (self.program, self.ontology, self.settings)
 
     @property
+    def language(self) -> str | None:
+        """The language of its reader, if it has one that is enabled."""
+        lines = (line for name, line in self.program.readers.items() if name not in self.disabled)
+        return next((line.option("language") for line in lines), None)
+
+    @property
     def reads_words(self) -> bool:
         """Whether the user's words can make a difference."""
         return bool(self._reader or self.engine.scorers or self.engine.reads.phrases)

@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from rulekit.cli.chat.questions import Questions
+from rulekit.decide import NextStep
+from rulekit.tracker.sources import find_ontology
+
 RULES = """\
 language 1
 tracker mine "Mine"
@@ -235,3 +239,54 @@ def test_facts_options_and_an_edit_to_a_table(chat):
     assert "passed-over" not in result.stdout
     assert re.findall(r"\[(.*)\]", result.stderr) == ["unread-act", "unknown-fact", "conflict"]
     assert "Reloaded" in result.stderr
+
+
+def said(result):
+    return re.findall(r"(?m)^bot: (.*)", result.stdout)
+
+
+def test_one_can_talk_from_the_task_to_ready_and_save_the_talk(chat, cli):
+    now = 'context: now = "2027-03-04T10:00"'
+    talk = {
+        f'{now} user: "I want to book"': "Which doctor? (Patel, Nguyen or O'Brien)",
+        '"Patel", I think': "Which day?",
+        "inform(this = 2027-03-09) at 0.5": "Did you mean 2027-03-09 for the day?",
+        "yes": "Which time?",
+        "7 am": "Sorry, 07:00 is before 08:00. Which time?",
+        "/undo": "Which time?",
+        "9 am": "What is the name?",
+        "my name is Ada Byrne": "Ready (book): doctor Patel, day 2027-03-09, time 09:00, "
+        "patients 1, name Ada Byrne.",
+        "pretend I said thanks": "What can I do for you? (book, cancel or callback)",
+    }
+    result = chat("assistant-en --ontology clinic", *talk, "/save new.rules")
+    assert (result.status, result.stderr, said(result)[1:]) == (0, "", list(talk.values()))
+    assert "system: done(task = book)" in Path("new.rules").read_text()
+    assert "1 passed" in cli("test", "new.rules").stdout
+
+
+def test_typed_system_acts_take_the_place_of_the_question(chat):
+    lines = "system: request(area)", "I don't mind", "inform(food = "
+    result = chat("assistant-en --ontology restaurants", *lines)
+    assert re.search(r"area +dontcare", result.stdout)
+    assert (said(result), "[syntax]" in result.stderr) == (["Which food?"] * 2, True)
+
+
+@pytest.mark.parametrize("language", ["en", "de", "it", "xx"])
+def test_every_step_has_words_in_every_language(language):
+    questions = Questions(find_ontology("clinic"), language)
+    steps = [
+        *(NextStep("ask", slot) for slot in ("task", "day", "name", "patients")),
+        NextStep("ask", "reference", ("KR",)),
+        NextStep("confirm", "task", ("book",)),
+        NextStep("confirm", "day", ("dontcare",)),
+        NextStep("choose", "day", ("{a}", "b")),
+        NextStep("invalid", "day", ("c",), reason="is no date"),
+        NextStep("invalid", "day"),
+        NextStep("conflict", "day", goal={"day": "d"}),
+        NextStep("ready", task="book", goal={"needs": ("e", "f")}),
+    ]
+    worded = list(map(questions.words, steps))
+    assert len(set(worded)) == len(steps)
+    for step, words in zip(steps, worded, strict=True):
+        assert all(value in words for value in step.values if value != "dontcare")

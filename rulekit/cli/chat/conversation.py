@@ -3,14 +3,18 @@
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+import attrs
 from rich.console import Console
 
 from rulekit.cli.asked_value import parse_asked_value
 from rulekit.cli.beliefs import belief_table
+from rulekit.cli.chat.questions import Questions
 from rulekit.cli.chat.rules import LiveRules
 from rulekit.cli.chat.saving import as_test, save_test
+from rulekit.cli.words_read import words_read
+from rulekit.decide import NextStep, next_step
 from rulekit.diagnostics import RulekitError, did_you_mean, error
 from rulekit.explain import Explanation, explain, why_not
 from rulekit.language.notation import parse_turn
@@ -21,7 +25,8 @@ from rulekit.model.turn import Turn
 from rulekit.tracker.clock import missing_now, with_now
 
 HELP = """\
-A turn is written as in a test, and ends with its user: line.
+If the tracker reads words, type a sentence. One with a reader asks the next question itself.
+A turn can also be written as in a test, and ends with its user: line.
   system: request(food)
   user: inform(food = thai) at 0.8 or inform(food = greek) at 0.1
 You may leave out `user:`. Edit the rule file at any time, then press Enter.
@@ -37,9 +42,15 @@ You may leave out `user:`. Edit the rule file at any time, then press Enter.
 _EARLIER_LINE = re.compile(r"(system|context|facts|words)\s*:|pretend\s")
 _LINE_NAME = re.compile(r"(?i)^(user|system|context|facts|words)(?=\s*:)")
 _USER_LINE = re.compile(r"user\s*:")
+_SYSTEM_LINE = re.compile(r"\bsystem\s*:")
+_SURELY_NOTATION = re.compile(r"(or\s+)?[\w.-]+\(|(user|system|context|facts|words)\s*:", re.I)
 _MORE_GUESSES = re.compile(r'or\s+("|nothing\b|[^\s(]+\s*\()')
 _NOTATION = re.compile(r'"|nothing$|nothing\s+(at|or)\s|[^\s(]+\(')
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"|#.*')
+_SPOKEN = {"invalid": "unknown-value", "conflict": "conflict"}
+"""The kind of notice that each of these steps puts into words."""
+_LEAST_FROM_WORDS = 0.05
+"""No sentence is quite sure, so each leaves a trace of the old value, which is not shown."""
 _FILE = re.compile(r'(?:"([^"]+\.rules)"|(\S+\.rules))(?:\s+|$)')
 
 
@@ -77,9 +88,23 @@ class Conversation:
         ontology = self._rules.ontology or (line and line.target)
         on = f", on the ontology {ontology}" if ontology else ""
         print(f"{tracker.program.name}: {tracker.program.title}{on}")
+        if tracker.language:
+            print("Answer in your own words, or type /help.")
+            return
         slot = next((slot for slot in tracker.ontology.slots.values() if slot.values), None)
         example = Act("inform", {slot.name: slot.values[0]}) if slot else "affirm()"
         print(f"Type a turn, such as `user: {example} at 0.8`, or /help.")
+
+    def ask(self) -> None:
+        """Put the next question, if the chat is one that asks."""
+        tracker = self._rules.tracker
+        if step := self._step(self._states[-1]):
+            print(f"bot: {Questions(tracker.ontology, tracker.language or '').words(step)}")
+
+    def _step(self, state: State) -> NextStep | None:
+        """Without a reader, nobody could answer in words, and the system's acts are all typed."""
+        tracker = self._rules.tracker
+        return next_step(tracker, state) if tracker.language and "goal" in state.beliefs else None
 
     def take(self, line: str) -> None:
         """Act on one line. One that is wrong changes nothing."""
@@ -90,7 +115,7 @@ class Conversation:
             if line.startswith("/"):
                 self._command(line[1:])
             elif line and not line.startswith("#"):
-                self._notation(line)
+                self._turn_line(line)
         except RulekitError as problem:
             self._complain(problem)
 
@@ -124,6 +149,19 @@ class Conversation:
         if self._turns:
             self._show(before)
 
+    def _turn_line(self, line: str) -> None:
+        try:
+            self._notation(line)
+        except RulekitError as problem:
+            # A sentence may begin as the notation does: `"Thai", I said`, or `pretend I'm new`.
+            doubtful = self._rules.tracker.language and not _SURELY_NOTATION.match(line)
+            if not doubtful or problem.diagnostics[0].code != "syntax":
+                raise
+            self._sentence(line)
+
+    def _sentence(self, words: str) -> None:
+        self._notation(f"user: {json.dumps(words, ensure_ascii=False)}")
+
     def _notation(self, line: str) -> None:
         line = _LINE_NAME.sub(lambda name: name[0].lower(), line)
         if _MORE_GUESSES.match(line) and self._pending:
@@ -137,9 +175,9 @@ class Conversation:
         elif _NOTATION.match(line):
             self._notation(f"user: {line}")
         elif self._rules.tracker.reads_words:
-            if not any(turn.words for turn in self._turns):
+            if not (self._rules.tracker.language or any(turn.words for turn in self._turns)):
                 _tell("(taken as the user's words; an act has parentheses)")
-            self._notation(f"user: {json.dumps(line, ensure_ascii=False)}")
+            self._sentence(line)
         else:
             word = line.split()[0]
             hint = f"write /{line}" if word in self._commands else "for how to write them: /help"
@@ -156,24 +194,34 @@ class Conversation:
         for name in turn.suggestions.keys() - tracker.program.scorers.keys():
             hint = did_you_mean(name, tracker.program.scorers)
             raise error("unknown-scorer", f"there is no scorer '{name}'", hint=hint)
+        before = self._states[at]
         if not any(
-            "now" in parse_turn(earlier).context for earlier in self._texts[:at] if "now" in earlier
+            "now" in parse_turn(one).context for one in self._texts[:at] if "context" in one
         ):
-            turn = with_now(turn, missing_now(tracker, self._states[at], turn))
-        state = tracker.step(self._states[at], turn)
+            turn = with_now(turn, missing_now(tracker, before, turn))
+        if not _SYSTEM_LINE.search(_QUOTED.sub("", text)) and (asked := self._step(before)):
+            turn = attrs.evolve(turn, system=asked.acts)
+        state = tracker.step(before, turn)
         self._texts[at:], self._turns[at:], self._states[at + 1 :] = [text], [turn], [state]
         self._pending.clear()
+        step = self._step(state)
+        spoken = _SPOKEN.get(step.action) if step else None
         for notice in (*tracker.vocabulary.notices(turn), *state.notices):
-            _tell(f"warning: {notice.message} [{notice.code}]")
-        self._show(self._states[at])
+            if notice.code != spoken:
+                _tell(f"warning: {notice.message} [{notice.code}]")
+        self._show(before, words_read(tracker, before, turn) if tracker.language else ())
 
-    def _show(self, before: State | None = None) -> None:
+    def _show(self, before: State | None = None, read: Iterable[str] = ()) -> None:
         if not sys.stdin.isatty():  # There is no prompt to tell the turns apart.
             print(f"after turn {len(self._turns) - 1}:" if self._turns else "at the start:")
+        for line in read:
+            print(f"  {line}")
+        least = _LEAST_FROM_WORDS if self._rules.tracker.language else 0.0
         with self._console.capture() as table:
-            self._console.print(belief_table(self._states[-1], before))
+            self._console.print(belief_table(self._states[-1], before, least=least))
         for line in table.get().rstrip("\n").split("\n"):
             print(f"  {line.rstrip()}", file=self._console.file)  # `sys.stdout` escapes colours.
+        self.ask()
 
     def _command(self, line: str) -> None:
         name, _, rest = line.partition(" ")

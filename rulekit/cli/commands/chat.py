@@ -16,7 +16,7 @@ def command(
     rules: options.Rules,
     ontology: options.OntologyFile = None,
 ) -> None:
-    """Type turns and watch the belief, while you edit the rules. Type /help inside."""
+    """Type sentences or acts and watch the belief, while you edit the rules. Type /help inside."""
     from rulekit.cli.chat.conversation import Conversation
     from rulekit.cli.chat.rules import LiveRules
 
@@ -26,6 +26,7 @@ def command(
         with contextlib.suppress(ImportError):  # Windows has none, and edits lines by itself.
             import readline  # noqa: F401
         conversation.greet()
+    conversation.ask()
     while not conversation.over:
         try:
             conversation.take(input(conversation.prompt if typed else ""))
