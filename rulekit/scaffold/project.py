@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from rulekit import limits
+from rulekit.bundled import bundled_folder
 from rulekit.diagnostics import Place, error
 from rulekit.formats.corpora.dialog_lines import write_dialogs
 from rulekit.formats.ontologies.columns import unclear_number
@@ -19,7 +20,7 @@ from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.text import too_large
 from rulekit.language.program import Source
 from rulekit.model.ontology import Ontology, Table
-from rulekit.scaffold.rule_file import rule_file
+from rulekit.scaffold.rule_file import WORDS_TEST, rule_file
 from rulekit.simulate import simulate
 from rulekit.simulate.templates import ENGLISH
 from rulekit.testing.runner import run_test
@@ -32,18 +33,30 @@ _SIMULATED = 200
 _COPIED = ENGLISH, *(Path(__file__).with_name(name) for name in ("experiment.yaml", "README.md"))
 
 
-def _try_out(rules: str, ontology: Ontology, source: str) -> None:
+def _check_language(language: str) -> None:
+    known = sorted(path.stem[-2:] for path in bundled_folder("rules").glob("assistant-??.rules"))
+    if language not in known:
+        message = f"no bundled tracker reads the language '{language}'"
+        raise error("unknown-language", message, hint=f"choose from: {', '.join(known)}")
+
+
+def _working_rules(ontology: Ontology, language: str, source: str) -> str:
     """An ontology's facts and aliases reach into the library, and can clash with it."""
+    rules = rule_file(ontology, language)
     file = Source(name=_RULES, text=rules)
     found = [problem for problem in review(file, ontology) if problem.severity == "error"]
     if not found:
         tracker = Tracker(load_program(file, ontology), ontology)
         results = [run_test(tracker, test) for test in tracker.program.tests]
-        found = [failure.diagnostic for result in results for failure in result.failures]
+        failed = {result.title: result.failures for result in results if result.failures}
+        if failed.pop(WORDS_TEST, None):  # Some values, such as `?`, cannot be said as they are.
+            rules = rule_file(ontology, language, words_test=False)
+        found = [failure.diagnostic for failures in failed.values() for failure in failures]
     if found:
         message = f"the assistant tracker does not work on this ontology: {found[0].message}"
         hint = "see that its facts and act aliases mean what they do in the rule library"
         raise error("bad-ontology", message, Place(source), hint)
+    return rules
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -105,10 +118,10 @@ def _is_in_place(path: Path, contents: bytes, ontology: Ontology) -> bool:
     return path.resolve() in tables and path.read_bytes() == contents
 
 
-def write_project(folder: Path, ontology: Ontology, source: str) -> list[str]:
+def write_project(folder: Path, ontology: Ontology, source: str, language: str = "en") -> list[str]:
     """Writes the project for the ontology that was read from `source`, and names its files."""
-    rules = rule_file(ontology)
-    _try_out(rules, ontology, source)
+    _check_language(language)
+    rules = _working_rules(ontology, language, source)
     files = {_RULES: rules.encode(), **_ontology_files(ontology)}
     if len(files[_ONTOLOGY]) > limits.YAML_BYTES:
         raise too_large("as YAML, this ontology", limits.YAML_BYTES, Place(source))
@@ -128,6 +141,7 @@ def write_project(folder: Path, ontology: Ontology, source: str) -> list[str]:
 def next_steps(folder: Path) -> list[str]:
     """The first commands to run."""
     return [
+        f"rulekit chat {shlex.quote(str(folder / _RULES))}",
         f"rulekit test {shlex.quote(str(folder / _RULES))}",
         f"rulekit experiment {shlex.quote(str(folder / 'experiment.yaml'))}",
     ]

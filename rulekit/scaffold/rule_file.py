@@ -1,5 +1,6 @@
 """Writes a first rule file, whose tests speak of the ontology's own slots and values."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from random import Random
@@ -15,8 +16,9 @@ language 1
 tracker bot "The assistant tracker, on our own ontology"
 ontology "./ontology.yaml"
 
-# Corrections, confirmations, lists, offers, resets and more. `disable NAME` turns a rule off.
-use "assistant"
+# Corrections, confirmations, lists, offers, resets and more, from words or from a parser's acts.
+# `disable NAME` turns a rule off. To ignore the words, write: use "assistant"
+use "assistant-{language}"
 
 # After a bare no to a summary, at least one of its values is wrong.
 enable rejected-summary
@@ -55,6 +57,16 @@ test "a no takes a value out"
   system: confirm({slot} = {first})
   user: negate()
   expect goal({slot} = {first}) at 0
+end
+"""
+
+WORDS_TEST = "an answer in words"
+
+_WORDS = f"""
+test "{WORDS_TEST}"
+  system: request({{slot}})
+  user: {{words}}
+  expect goal({{slot}} = {{first}}) at least 0.5
 end
 """
 
@@ -119,12 +131,13 @@ def _two_values(slot: Slot, ontology: Ontology) -> list[str]:
     return [*islice(named, 2), *fillers][:2]
 
 
-def _tests(ontology: Ontology) -> Iterator[str]:
+def _tests(ontology: Ontology, words_test: bool) -> Iterator[str]:
     # Slots that name their values make for tests that read well.
     lasting = [slot for slot in ontology.slots.values() if slot.expires not in (0, 1)]
     slots = sorted(lasting, key=lambda slot: slot.size < 3)
     pairs = [slot for slot in slots if len(_two_values(slot, ontology)) == 2]
     for tests, fitting in (
+        (_WORDS, pairs if words_test else []),
         (_ANY_SLOT, slots),
         (_ONE_VALUE, [slot for slot in pairs if not slot.many]),
         (_LIST, [slot for slot in pairs if slot.many]),
@@ -132,13 +145,17 @@ def _tests(ontology: Ontology) -> Iterator[str]:
         for slot in fitting[:1]:
             values = _two_values(slot, ontology)
             yield tests.format(
-                slot=spell(slot.name), first=spell(values[0]), second=spell(values[-1])
+                slot=spell(slot.name),
+                first=spell(values[0]),
+                second=spell(values[-1]),
+                words=json.dumps(values[0], ensure_ascii=False),
             )
     for name in ontology.requestable[:1]:
         yield _REQUEST.format(slot=spell(name))
 
 
-def rule_file(ontology: Ontology) -> str:
+def rule_file(ontology: Ontology, language: str, words_test: bool = True) -> str:
     """The text, in the standard style."""
     own_this = _OWN_THIS if ontology.slot_name("this") in ontology.slots else ""
-    return format_text("".join((_HEAD, own_this, _RULE, *_tests(ontology), _PROPERTIES)))
+    head = _HEAD.format(language=language)
+    return format_text("".join((head, own_this, _RULE, *_tests(ontology, words_test), _PROPERTIES)))

@@ -161,6 +161,20 @@ def test_a_slot_may_be_named_this_though_the_library_reserves_that(cli, passes):
     passes("bot/bot.rules", examples=3)
 
 
+@pytest.mark.parametrize(("values", "tested"), [("[tea, cocoa]", True), ('["?", "!"]', False)])
+def test_the_bot_is_tested_on_words_if_its_values_can_be_said(cli, values, tested):
+    Path("o.yaml").write_text(f"slots: {{drink: {values}}}")
+    assert "rulekit chat bot/bot.rules" in cli("init", "bot", "--ontology", "o.yaml").stdout
+    assert ("an answer in words" in Path("bot/bot.rules").read_text()) == tested
+    assert cli("test", "bot/bot.rules").status == 0
+
+
+def test_a_language_must_be_a_bundled_one(cli):
+    result = cli("init", "bot", "--ontology", PIZZA, "--language", "english")
+    assert "reads the language 'english' [unknown-language]" in result.stderr
+    assert not Path("bot").exists()
+
+
 def test_the_experiment_runs_and_is_marked(cli):
     cli("init", "a/b", "--ontology", PIZZA)
     result = cli("experiment", "a/b/experiment.yaml", "-j", 1)

@@ -16,8 +16,11 @@ def command(
             "--ontology", metavar="FILE", help="An ontology in any format, or a Rasa folder."
         ),
     ],
+    language: Annotated[
+        str, typer.Option("--language", metavar="CODE", help="What it reads: en, de or it.")
+    ] = "en",
 ) -> None:
-    """Write a tracker for your ontology, with tests, dialogs and an experiment."""
+    """Write a tracker that reads words for your ontology, with tests, dialogs and an experiment."""
     from rulekit.formats.ontologies.opening import bundled_ontologies
     from rulekit.scaffold.project import next_steps, write_project
     from rulekit.scaffold.proposals import propose
@@ -29,7 +32,7 @@ def command(
         found, notes = propose(
             find_ontology(path if ontology and path.is_dir() else ontology), path
         )
-    written = write_project(folder, found, ontology)
+    written = write_project(folder, found, ontology, language.lower())
     names = list(found.slots)
     print(f"slots: {', '.join(names[:12])}{f' and {len(names) - 12:,} more' * (len(names) > 12)}")
     if notes:
