@@ -1,4 +1,4 @@
-"""A clinic's bot. Each line of its input is what a parser heard, such as `inform(task = book)`."""
+"""A clinic's bot. Each line of its input is a sentence. An argument may give the date and time."""
 
 import sys
 from datetime import datetime
@@ -38,7 +38,7 @@ state, system = tracker.start(), list[Act]()
 for line in sys.stdin:
     turn = Turn(
         system=system,
-        user=rulekit.parse_turn(f"user: {line}").user,
+        words=line.strip(),
         context={"now": sys.argv[1] if sys.argv[1:] else datetime.now().isoformat()},
         facts={"taken": diary},
     )

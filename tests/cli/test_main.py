@@ -10,9 +10,11 @@ from rulekit.cli import commands
 from rulekit.cli.main import command_names
 
 
-def test_the_demo_recovers_from_a_wrong_first_guess(cli):
+def test_the_demo_reads_a_sentence_and_recovers_from_a_wrong_first_guess(cli):
     status, stdout, stderr = cli("demo")
     assert (status, stderr) == (0, "")
+    assert '"not Nguyen" means deny(doctor = Nguyen)' in stdout
+    assert "Next step: What is the name?" in stdout
     assert "food turkish 0.50" in " ".join(stdout.split("Turn 1")[0].split())
     assert "Best goal: food = thai, area = dontcare, pricerange = cheap (0.80)" in stdout
 

@@ -56,6 +56,11 @@ def test_the_acts_of_a_step_are_the_next_turns_system(post, store, loaded):
     assert (second["action"], second["goal"]) == ("ready", {"reference": "KR2086"})
 
 
+def test_words_are_read_by_the_servers_clock(post, store, loaded):
+    assert post(words="tomorrow, with Dr Moreau").best["goal"]["day"] == "2027-03-05"
+    assert replays(store, loaded)
+
+
 def test_now_is_filled_in_and_stored(post, store, loaded):
     first = post(id=1, user="inform(urgency = urgent, day = 2027-03-03)")
     assert (first.state["now"], first.best["goal"]) == (
@@ -122,7 +127,7 @@ def test_a_bad_turn_is_refused_by_its_field(post, store, turn, code, field):
 
 
 def test_a_misspelt_act_or_fact_is_noticed(post):
-    notices = post(user="infrom(patients = 2)", facts={"takn": [], "staff": []}).state["notices"]
+    notices = post(user="infrom(patients = 2)", facts={"takn": []}).state["notices"]
     assert [notice["code"] for notice in notices] == ["unread-act", "unknown-fact"]
 
 
