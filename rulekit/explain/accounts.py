@@ -7,9 +7,11 @@ from typing import Any
 import attrs
 
 from rulekit.counts import counted
+from rulekit.explain.citation import data_of, figure, optional
 from rulekit.explain.part_finder import PartFinder
-from rulekit.explain.parts import Part, data_of, figure
-from rulekit.explain.replay import held, replay
+from rulekit.explain.parts import Part
+from rulekit.explain.replay import replay
+from rulekit.explain.words import ReadText
 from rulekit.model.act import spell
 from rulekit.model.options import readable
 from rulekit.model.turn import Turn
@@ -76,10 +78,15 @@ class Explanation:
         turn: Counted from 0. It is `None` before the first.
         values: An account of each, by track, with `goal` first, and by slot. A slot's likeliest
             value is first.
+        words: How a reader took each turn's text, or each of a recogniser's guesses, likeliest
+            first: its `turn`, `text`, `score`, `stretches` and `unexplained` words.
+        notices: What the last turn set aside, such as an invalid value, each in a sentence.
     """
 
     turn: int | None
     values: tuple[Account, ...]
+    words: tuple[ReadText, ...] = optional()
+    notices: tuple[str, ...] = optional()
 
     def __str__(self) -> str:
         blocks: list[str] = []
@@ -98,7 +105,19 @@ class Explanation:
                 total = figure(sum(one.probability for one in rest))
                 more = ", …" * (len(rest) > _VALUES)
                 blocks.append(f"{track}({spell(slot)}): {what}, {total} in all: {names}{more}")
-        return "\n\n".join(blocks) or "Every slot is unknown, and every set empty."
+        blocks = blocks or ["Every slot is unknown, and every set empty."]
+        if lines := [*self._word_lines(), *(f"turn {self.turn}: {one}" for one in self.notices)]:
+            blocks.insert(0, "\n".join(lines))
+        return "\n\n".join(blocks)
+
+    def _word_lines(self) -> Iterator[str]:
+        """The last turn's likeliest words in full, after what earlier turns left unexplained."""
+        for turn, texts in groupby(self.words, lambda text: text.turn):
+            text = next(texts)
+            if turn == self.turn:
+                yield str(text)
+            elif text.unexplained:
+                yield f"turn {turn}: {text.unexplained_line()}"
 
     def as_data(self) -> dict[str, Any]:
         """The explanation for JSON.
@@ -130,7 +149,9 @@ def explain(tracker: Tracker, turns: Iterable[Turn]) -> Explanation:
     for track, belief in sorted(beliefs.items(), key=lambda item: item[0] != "goal"):
         part_finder = PartFinder(tracker, track)
         for slot in belief.layout.slots:
-            for value, p in held(belief, slot).items():
+            for value, p in belief.heard(slot).items():
                 parts = tuple(part_finder.history(records, slot, value))
                 accounts.append(Account(track, slot, value, p, parts))
-    return Explanation(records[-1].number, tuple(accounts))
+    words = (ReadText.of(r.number, read, tracker.program) for r in records for read in r.words_read)
+    notices = (notice.message for notice in records[-1].after.notices)
+    return Explanation(records[-1].number, tuple(accounts), tuple(words), tuple(notices))

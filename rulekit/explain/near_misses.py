@@ -8,15 +8,15 @@ from rulekit.engine.expressions import Bindings
 from rulekit.engine.guards import all_of
 from rulekit.engine.memo import Memo
 from rulekit.engine.scene import Match, Scene, ScoreAndRank
-from rulekit.explain.parts import figure
+from rulekit.explain.citation import figure
 from rulekit.explain.replay import TurnRecord
 from rulekit.language import resolved
 from rulekit.language.binding import inputs_of
 from rulekit.language.printer import show_with
 from rulekit.language.resolved import pick_of, variables
 from rulekit.model import trace
-from rulekit.model.act import Act, spell
-from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.ontology import Slot
+from rulekit.model.options import cells_of, readable
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
 
@@ -81,6 +81,7 @@ class NearMissFinder:
             miss
             for rule, bindings in self.candidates()
             if rule.name not in self._tracker.disabled
+            and self._compiler.triggers.may_ever_fire(rule)
             for clause in rule.clauses
             for miss in self._tried(rule, clause, bindings, scenes)
         )
@@ -110,7 +111,9 @@ class NearMissFinder:
                     found = [(b, all_of([g, h])) for row, g in rows for b, h in search(scene, row)]
                     if not found:
                         failed.append(condition)
-                    elif not isinstance(condition, _TESTS):
+                    elif not isinstance(
+                        condition, _TESTS if binds else (*_TESTS, resolved.BuiltinCall)
+                    ):
                         held.append(condition)
                 if found:
                     rows = found
@@ -118,11 +121,13 @@ class NearMissFinder:
                     missing |= binds
             if failed:
                 bindings = rows[0][0]
-                if value and not value & variables(*held):
+                first = failed[0]
+                computes_it = isinstance(first, resolved.Let) and first.variable.name in value
+                if value and not value & variables(*held) and not computes_it:
                     # The condition that would have named the value is the one to speak of.
                     held = []
                     failed.sort(key=lambda condition: not value & variables(condition))
-                shown = [show_with(condition, bindings) for condition in held]
+                shown = [_shown(condition, bindings) for condition in held]
                 need = self._need(failed[0], bindings, scene)
                 yield NearMiss(rule, record, hypothesis, shown, failed, need)
 
@@ -132,15 +137,31 @@ class NearMissFinder:
         sums = (n for n in condition.walk() if isinstance(n, resolved.Compare | resolved.Let))
         for node in resolved.inside(sums):
             if isinstance(node, resolved.Variable) and node.name in bindings:
-                known[f"${node.name}"] = spell(bindings[node.name])
+                known[f"${node.name}"] = readable(bindings[node.name])
             elif isinstance(node, resolved.NamedNumber):
                 known[node.key] = figure(scene.numbers[node.key])
             elif isinstance(node, resolved.Report):
                 pick = bindings.get(pick_of(node.scorer))
                 if pick and node.name in pick.reports:
                     known[f"{node.scorer}.{node.name}"] = figure(pick.reports[node.name])
-        values = ", ".join(f"{name} was {text}" for name, text in known.items())
-        return show_with(condition, bindings) + (f" ({values})" if values else "")
+        facts = [f"{name} was {text}" for name, text in known.items()]
+        if isinstance(condition, resolved.Let):
+            facts = self._let_facts(condition, bindings, scene, known)
+        values = ", ".join(facts)
+        return _shown(condition, bindings) + (f" ({values})" if values else "")
+
+    def _let_facts(
+        self, let: resolved.Let, bindings: Bindings, scene: Scene, known: Mapping[str, str]
+    ) -> list[str]:
+        """What the names in a `let` that failed stood for, and what it came to."""
+        name = let.variable.name
+        facts = [f"{other} was {text}" for other, text in known.items() if other != f"${name}"]
+        inputs = {key: text for key, text in bindings.items() if key != name}
+        if not variables(let.expression) <= inputs.keys():
+            return facts
+        rows = self._compiler.clause([let], frozenset(inputs), frozenset())(scene, inputs)
+        result = f"came to {readable(rows[0][0][name])}" if rows else "had no result"
+        return [*facts, f"so it {result}" if facts else f"it {result}"]
 
     def _scenes(self, record: TurnRecord) -> Iterator[tuple[TurnRecord, trace.UserHeard, Scene]]:
         engine, parameters = self._tracker.engine, self._tracker.parameters
@@ -170,12 +191,7 @@ class NearMissFinder:
         return self._tracker.prepare(record.turn for record in self._records)
 
 
-def names_value(act: Act, slot: Slot, value: str, ontology: Ontology) -> bool:
-    """Whether an act has the value: for this slot, or for a stand-in such as `this`."""
-    for name, text in act.arguments:
-        if text is None:  # As in `request(phone)`, which names a member of a track's own set.
-            if not slot.dontcare and slot.resolve(name) == value:
-                return True
-        elif (name == slot.name or name not in ontology.slots) and slot.resolve(text) == value:
-            return True
-    return False
+def _shown(condition: resolved.Condition, bindings: Bindings) -> str:
+    """A condition with its variables filled in, but for those that hold a whole list of options."""
+    lists = {name for name, text in bindings.items() if isinstance(text, str) and cells_of(text)}
+    return show_with(condition, {name: bindings[name] for name in bindings.keys() - lists})

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rulekit.engine.formulas import CompiledFormula
 from rulekit.engine.memo import Memo
 from rulekit.explain.causes import Causes
-from rulekit.explain.parts import Citation, Part, RuledOutGoals
+from rulekit.explain.citation import Citation
+from rulekit.explain.parts import Part, RuledOutGoals
 from rulekit.explain.replay import TurnRecord
 from rulekit.language import resolved
 from rulekit.language.printer import show
@@ -25,8 +26,9 @@ class PartFinder:
     """Finds the parts of the values of one track."""
 
     def __init__(self, tracker: Tracker, track: str) -> None:
-        self._tracker, self._track = tracker, tracker.program.tracks[track]
+        self._track = tracker.program.tracks[track]
         self._causes = Causes(tracker)
+        self._slots = tracker.layouts[track].slots
         self._cases = Memo(self._case)
         update, prune = self._track.update, self._track.prune
         self._formula = _Formula(update, tracker) if isinstance(update, resolved.Formula) else None
@@ -70,7 +72,8 @@ class PartFinder:
     def _ruled_out(self, record: TurnRecord, slot: str, value: str, amount: float) -> Part:
         events = [e for e in record.ruled_out if e.track == self._track.name and e.chance]
         events.sort(key=lambda event: event.values.get(slot) != value)
-        rules = self._causes.cited(list(dict.fromkeys(event.rule for event in events)))
+        names = [event.rule for event in events]
+        rules = self._causes.cited(names)
         goals = tuple(RuledOutGoals(e.rule, e.values, e.probability, e.chance) for e in events)
         return Part(
             turn=record.number,
@@ -79,6 +82,7 @@ class PartFinder:
             update=rules[0],
             rules=rules,
             ruled_out=goals,
+            facts=self._causes.facts(record, names, self._slots[slot], value),
         )
 
     def _case(self, index: int) -> Citation:
@@ -97,7 +101,7 @@ class PartFinder:
                     hypotheses = amounts.setdefault(cause, {})
                     amount = event.mass * share * (1 if gain else -1)
                     hypotheses[event.hypothesis] = hypotheses.get(event.hypothesis, 0.0) + amount
-        causes = self._causes
+        causes, kind = self._causes, self._slots[slot]
         for (rule, case, _, to), hypotheses in amounts.items():
             rules = [rule] if rule else []
             yield Part(
@@ -110,6 +114,9 @@ class PartFinder:
                 system=causes.system(record, rules),
                 hypotheses=causes.hypotheses(record, rules, hypotheses),
                 picks=causes.picks(record, causes.scorers(rules), slot, to or value),
+                words=causes.words(record, rules, hypotheses, kind, to or value),
+                facts=causes.facts(record, rules, kind, to or value),
+                expiry=causes.expiry(record, rules, self._track.name, kind, value),
             )
 
     def _computed(
@@ -117,7 +124,7 @@ class PartFinder:
     ) -> Iterator[Part]:
         events, causes = record.events(self._track.name, slot), self._causes
         rows = [event for event in events if isinstance(event, trace.Computed)]
-        kind = self._tracker.layouts[self._track.name].slots[slot]
+        kind = self._slots[slot]
         own = [row for row in rows if row.row == "value" and row.value == value]
         own += [row for row in rows if row.row == "rest" and kind.lists(value)]
         if not own:
@@ -140,6 +147,8 @@ class PartFinder:
             terms=formula.terms(row),
             result=row.result,
             scaled=scaled,
+            words=causes.words(record, rules, hypotheses, kind, value),
+            facts=causes.facts(record, rules, kind, value),
         )
 
 

@@ -1,59 +1,22 @@
 """One part of a value's probability, with all that is behind it, and how it reads."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePath
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping
+from typing import Literal
 
 import attrs
 
-from rulekit.diagnostics import Place
+from rulekit.explain.citation import Citation, figure, named, optional, unless_sure
+from rulekit.explain.words import CitedStretch
 from rulekit.model.act import spell
 from rulekit.model.frozen import EMPTY
+from rulekit.model.options import readable
 from rulekit.model.turn import Suggestion
 
 _HYPOTHESES = 2
 _WORDS = 4
 _GOALS = 3
-
-
-def figure(number: float) -> str:
-    """A number to three decimals, or to two digits where that would show a zero."""
-    if 0 < abs(number) < 0.0005 or abs(number) >= 1e6:
-        return f"{number:.2g}"
-    return f"{number:.3f}".rstrip("0").rstrip(".")
-
-
-def data_of(result: Any) -> dict[str, Any]:
-    """A result as the lists and dicts that JSON would give back."""
-
-    def plain(item: Any) -> Any:
-        if isinstance(item, dict):
-            return {key: plain(value) for key, value in item.items()}
-        return list(map(plain, item)) if isinstance(item, tuple | list) else item
-
-    return dict(plain(attrs.asdict(result)))
-
-
-@attrs.frozen
-class Citation:
-    """A rule, a rewrite or a piece of an update, with its line. The default update has none."""
-
-    text: str
-    file: str | None
-    line: int | None
-
-    @classmethod
-    def of(cls, text: str, place: Place) -> "Citation":
-        """What stands at this place."""
-        return cls(text, place.file, place.line)
-
-    @property
-    def place(self) -> str:
-        """The file's name, without its folder, and the line."""
-        return f"{PurePath(self.file or '').name}:{self.line}"
-
-    def __str__(self) -> str:
-        return self.text if self.line is None else f"{self.text} ({self.place})"
+_STRETCHES = 3
+_FACTS = 3
 
 
 @attrs.frozen(kw_only=True)
@@ -75,12 +38,12 @@ class CitedActs:
         line = f"{speaker}: {self.acts}"
         if self.phrases:
             line += f", mentioning {', '.join(map(spell, self.phrases))}"
-        yield line + (f" at {figure(self.probability)}" if self.probability < 0.9995 else "")
+        yield line + unless_sure(self.probability)
         if self.rewrites:
             first, *others = [acts for acts in self.before if acts != self.acts] or self.before
             source = f"{'partly ' * (self.acts in self.before)}from {first}"
             more = " and others" * bool(others)
-            yield f"  {source}{more}, by {_named('rewrite', self.rewrites)}"
+            yield f"  {source}{more}, by {named('rewrite', self.rewrites)}"
 
 
 @attrs.frozen
@@ -115,8 +78,10 @@ class RuledOutGoals:
     """The share of it that they lost."""
 
     def __str__(self) -> str:
-        named = ", ".join(f"{spell(slot)} = {spell(value)}" for slot, value in self.values.items())
-        line = f"ruled out: {named or 'goals'} at {figure(self.probability)}"
+        goals = ", ".join(
+            f"{spell(slot)} = {readable(value)}" for slot, value in self.values.items()
+        )
+        line = f"ruled out: {goals or 'goals'} at {figure(self.probability)}"
         return line + f", with chance {figure(self.chance)}" * (self.chance < 1)
 
 
@@ -143,6 +108,10 @@ class Part:
         scaled: The result as a probability, before pruning.
         ruled_out: The goals that were ruled out, each with its `rule`, `values`, `probability` and
             `chance`. Those that have this value come first, then the likeliest.
+        words: Where a reader gave the acts, the words behind them: each with its `words`, `start`
+            and `end` in the text, `phrase` and `meanings`.
+        facts: The rows that came with the turn, have this value and were read by the rules.
+        expiry: Where the rules read the value's age, when it was last supported, and its limit.
     """
 
     turn: int
@@ -157,7 +126,10 @@ class Part:
     terms: Mapping[str, float] = EMPTY
     result: float | None = None
     scaled: float | None = None
-    ruled_out: tuple[RuledOutGoals, ...] = ()
+    ruled_out: tuple[RuledOutGoals, ...] = optional()
+    words: tuple[CitedStretch, ...] = optional()
+    facts: tuple[str, ...] = optional()
+    expiry: str | None = optional(None)
 
     def headline(self) -> str:
         """The cause, in one line."""
@@ -167,12 +139,14 @@ class Part:
             return f"scaled up, as other goals were dropped by {self.update}"
         if self.kind == "ruling out":
             gain = "scaled up, as other goals were " * (self.amount > 0)
-            return f"{gain}ruled out by {_named('rule', self.rules)}"
+            return f"{gain}ruled out by {named('rule', self.rules)}"
         if self.kind == "case":
-            cause = _named("rule", self.rules) if self.rules else "the update"
+            cause = named("rule", self.rules) if self.rules else "the update"
             if self.amount > 0:
                 return cause
-            return f"{'forgotten' if self.to is None else f'lost to {spell(self.to)}'} by {cause}"
+            return (
+                f"{'forgotten' if self.to is None else f'lost to {readable(self.to)}'} by {cause}"
+            )
         result, scaled = figure(self.result or 0), figure(self.scaled or 0)
         line = f"{self.update} gave {result}"
         if self.kind == "weights":
@@ -187,7 +161,11 @@ class Part:
         if more := len(self.ruled_out[_GOALS:]):
             yield f"ruled out: {more:,} more"
         if self.rules and self.kind in ("formula", "weights"):
-            yield f"evidence: {_named('rule', self.rules)}"
+            yield f"evidence: {named('rule', self.rules)}"
+        if self.facts:
+            yield f"facts: {', '.join(self.facts[:_FACTS])}" + ", …" * (len(self.facts) > _FACTS)
+        if self.expiry:
+            yield self.expiry
         if self.system:
             yield from self.system.lines("system")
         shown = self.hypotheses[: _HYPOTHESES + (len(self.hypotheses) == _HYPOTHESES + 1)]
@@ -200,6 +178,7 @@ class Part:
         if rest := self.hypotheses[len(shown) :]:
             amount = abs(sum(heard.amount or 0 for heard in rest))
             yield f"user: {len(rest)} more hypotheses" + f", moving {figure(amount)}" * bool(amount)
+        yield from (f"words: {stretch}" for stretch in self.words[:_STRETCHES])
         if self.kind == "case":
             yield f"update: {self.update}"
 
@@ -211,8 +190,3 @@ class Part:
             if pick.suggestion.attention:
                 yield f"  attending to {pick.attention()}"
         yield from self.details()
-
-
-def _named(kind: str, citations: Iterable[Citation]) -> str:
-    names = list(map(str, citations))
-    return f"{kind}{'s' * (len(names) > 1)} {', '.join(names)}"

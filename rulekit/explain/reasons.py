@@ -1,22 +1,28 @@
 """Says why a tracker does not believe a value."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from rulekit.diagnostics import RulekitError, did_you_mean, error
-from rulekit.explain.near_misses import NearMiss, NearMissFinder, names_value
+from rulekit.explain.citation import Citation, figure, unless_sure
+from rulekit.explain.near_misses import NearMiss, NearMissFinder
 from rulekit.explain.part_finder import ROUNDING, PartFinder
-from rulekit.explain.parts import Citation, Part, figure
-from rulekit.explain.replay import TurnRecord, held, replay
+from rulekit.explain.parts import Part
+from rulekit.explain.replay import TurnRecord, as_held, is_value, names_value, replay
 from rulekit.explain.why_not_result import Kind, Reason, WhyNot
+from rulekit.explain.word_reasons import WordReasons
 from rulekit.language import resolved
 from rulekit.language.program import kind_of
 from rulekit.model import trace
 from rulekit.model.act import Act, in_order, spell, spell_acts
 from rulekit.model.belief import Belief, rank
 from rulekit.model.ontology import Slot, fold
+from rulekit.model.options import readable
 from rulekit.model.turn import Turn
 from rulekit.tracker.settings import Settings
 from rulekit.tracker.tracker import Tracker
+
+T = TypeVar("T")
 
 _LOSSES: dict[str, Kind] = {"pruning": "pruned", "ruling out": "ruled-out"}
 
@@ -45,7 +51,8 @@ def why_not(
         hint = f"ask why not of a value, or explain the values that {spell(found.name)} has"
         raise error("bad-query", "unknown is no value, but the lack of one", hint=hint)
     records = replay(tracker, turns)
-    finder = _ReasonFinder(tracker, records, track, found, found.resolve(value) or value)
+    value = as_held([record.after.beliefs[track] for record in records], found, value)
+    finder = _ReasonFinder(tracker, records, track, found, value)
     turn = len(records) - 1 if records else None
     return WhyNot(turn, track, found.name, finder.value, finder.p, tuple(finder.reasons()))
 
@@ -74,10 +81,11 @@ class _ReasonFinder:
         self.p = self.belief.probability({slot.name: value})
         self.misses = NearMissFinder(tracker, records, track, slot, value)
         self.part_finder = PartFinder(tracker, track)
+        self.words = WordReasons(tracker, records, slot, value)
 
     def reasons(self) -> list[Reason]:
-        if self.slot.resolve(self.value) is None:
-            return [self._unknown_value()]
+        if not self.p and (invalid := self._invalid()):
+            return [invalid]
         final_rank = self._final_rank()
         if final_rank.kind == "believed":
             return [final_rank]
@@ -88,23 +96,44 @@ class _ReasonFinder:
         came_in = any(p.amount > 0 and (p.kind != "weights" or p.rules or p.picks) for p in parts)
         reasons = [*self._loss(parts)] if came_in else []
         if reasons and not self.p:  # What has kept it from coming back?
-            reasons += self._near(self.misses.nearest(max(part.turn for part in parts) + 1))
+            since = max(part.turn for part in parts) + 1
+            reasons += _some([self.words.lost(since)]) or self._near(self.misses.nearest(since))
         reasons += [final_rank] if self.p and came_in else []
         reasons += self._switches()
         if not came_in:
             reasons += [*self._overruled()] or self._never_supported(explained=bool(reasons))
+        if self.value == self.slot.default and self.slot.name not in self.belief.best():
+            message = "it is the slot's default, which `next_step` assumes and no belief holds"
+            reasons.insert(0, Reason("default", message))
         return reasons or [final_rank]
 
-    def _unknown_value(self) -> Reason:
-        message = f"{spell(self.slot.name)} has no value {spell(self.value)}"
-        details = [did_you_mean(self.value, self.slot.values)]
-        for record, event in self._events():
-            if isinstance(event, trace.ValueRejected) and fold(event.value) == fold(self.value):
-                rule = self._cited(event.rule)
-                message = f"rule {rule} concluded on it, but {message}"
+    def _invalid(self) -> Reason | None:
+        """That the slot cannot take the value: ever, or on the day when it came or is asked of."""
+        slot, value = self.slot, self.value
+        rejected = [
+            (record, event)
+            for record, event in self._events()
+            if isinstance(event, trace.ValueRejected)
+            and _spelling(slot, event.value) == _spelling(slot, value)
+        ]
+        last = rejected[0][0] if rejected else self.records[-1] if self.records else None
+        why = slot.why_invalid(value, last.today if last else None)
+        was_held = any(r.after.probability({slot.name: value}, self.track) for r in self.records)
+        if why is None or was_held:
+            return None
+        message, details = f"{spell(slot.name)} has no value {spell(value)}", []
+        if slot.value_type or slot.meanings(value):
+            message += f": it {why}"
+        else:
+            details = _some([did_you_mean(value, slot.values)])
+            if rejected:
                 details.append("add it to the ontology, as a value or as a synonym of one")
-                return Reason("unknown-value", message, record.number, rule, _some(details))
-        return Reason("unknown-value", message, details=_some(details))
+        if not rejected:
+            return Reason("unknown-value", message, details=tuple(details))
+        record, event = rejected[0]
+        rule = self._cited(event.rule)
+        message = f"rule {rule} concluded on it, but {message}"
+        return Reason("unknown-value", message, record.number, rule, tuple(details))
 
     def _final_rank(self) -> Reason:
         name = self.slot.name
@@ -117,7 +146,7 @@ class _ReasonFinder:
         if best == self.value:
             return Reason("believed", "it is in fact what the tracker believes")
         p = self.belief.probability({name: best})
-        rival = f"{spell(name)} = {'unknown' if best is None else spell(best)}"
+        rival = f"{spell(name)} = {'unknown' if best is None else readable(best)}"
         if rank(p) < rank(self.p):
             return Reason("outweighed", f"{rival} is likelier, at {figure(p)}")
         why = "is in the likeliest whole goal" if rank(p) > rank(self.p) else "wins a tie"
@@ -152,21 +181,23 @@ class _ReasonFinder:
 
     def _gainer(self, record: TurnRecord) -> list[str]:
         old, new = (
-            held(s.beliefs[self.track], self.slot.name) for s in (record.before, record.after)
+            s.beliefs[self.track].heard(self.slot.name) for s in (record.before, record.after)
         )
         gains = {value: p - old.get(value, 0.0) for value, p in new.items()}
         best = max(gains, key=gains.__getitem__, default=None)
         if best is None or self.slot.many or gains[best] <= ROUNDING:
             return []
-        return [f"meanwhile {spell(best)} gained {figure(gains[best])}"]
+        return [f"meanwhile {readable(best)} gained {figure(gains[best])}"]
 
     def _switches(self) -> Iterator[Reason]:
         """What is off, and each rewrite that ran, where the opposite would favour the value."""
         settings = self.tracker.settings
         candidates = {rule.name for rule, _ in self.misses.candidates()}
-        for name, node in self.tracker.program.switches.items():
-            cited = self._cited(name)
-            what = f"{kind_of(node)} {cited}"
+        program = self.tracker.program
+        for name in program.switch_names:
+            cited, node = self._cited(name), program.switches.get(name)
+            kind = kind_of(node) if node else "reader" if name in program.readers else "wording"
+            what = f"{kind} {cited}"
             if name in self.tracker.disabled:
                 try:
                     better = self._better(settings.then(enable=[name]))
@@ -176,7 +207,9 @@ class _ReasonFinder:
                     continue
                 if better:
                     message = f"{what} is off; with it on, the value {better}"
-                    yield Reason("disabled", message, source=cited)
+                    reads_words = kind not in ("rule", "rewrite")
+                    details = self._words_with(name) if reads_words else ()
+                    yield Reason("disabled", message, source=cited, details=details)
             elif changes := [
                 (r, d) for r in self.records for d in r.rewrites() if d.rewrite == name
             ]:
@@ -191,6 +224,13 @@ class _ReasonFinder:
                     )
                     detail = f"without that rewrite, the value {better}"
                     yield Reason("rewritten", message, record.number, cited, (detail,))
+
+    def _words_with(self, name: str) -> tuple[str, ...]:
+        """The words that would give the value if this phrase, wording or reader were on."""
+        other = self.tracker.variant(self.tracker.settings.then(enable=[name]))
+        records = replay(other, (record.turn for record in self.records))
+        lines = [f"in turn {r.number}, {one}" for r in records for one in self.words.giving(r)]
+        return tuple(lines[-1:])
 
     def _better(self, settings: Settings) -> str | None:
         """How the value fares under other settings, if that is clearly better."""
@@ -207,7 +247,7 @@ class _ReasonFinder:
         fired = [
             (record, event)
             for record, event in self._events()
-            if isinstance(event, trace.Fired) and event.value == self.value
+            if isinstance(event, trace.Fired) and self._is_value(event.value)
             if event.effect in ("support", "note")
         ]
         if not fired:
@@ -218,12 +258,12 @@ class _ReasonFinder:
         beside = [
             e for e in events if isinstance(e, trace.Fired) and e.hypothesis == event.hypothesis
         ]
-        rivals = [e for e in beside if e.effect == "support" and e.value != self.value]
-        against = [e for e in beside if e.effect == "oppose" and e.value == self.value]
+        rivals = [e for e in beside if e.effect == "support" and not self._is_value(e.value)]
+        against = [e for e in beside if e.effect == "oppose" and self._is_value(e.value)]
         if against and track.contradiction == "opposition wins":
             why = f"rule {self._cited(against[0].rule)} opposed it, and opposition wins"
         elif rivals and track.rivals == "ignore" and not self.slot.many:
-            why = f"{spell(rivals[0].value or '')} was supported too, and rivals are ignored"
+            why = f"{readable(rivals[0].value or '')} was supported too, and rivals are ignored"
         else:
             why = f"{Citation.of('the update', track.update.place)} gave it nothing"
         verb = "supported" if event.effect == "support" else "noted"
@@ -235,7 +275,8 @@ class _ReasonFinder:
         if not miss or not miss.held:
             return []
         rule = self._cited(miss.rule.name)
-        details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.hypothesis))
+        words = map(str, self.words.giving(miss.record))
+        details = (f"it had: {' and '.join(miss.held)}", _spelled(miss.hypothesis), *words)
         message = f"rule {rule} also needed: {miss.need}"
         return [Reason("condition", message, miss.record.number, rule, details)]
 
@@ -244,13 +285,19 @@ class _ReasonFinder:
 
         If a disabled rule has already `explained` the miss, give one only if it nearly fired.
         """
-        miss = self.misses.nearest()
-        yield from (near := self._near(miss))
+        miss, lost = self.misses.nearest(), self.words.lost()
+        near = _some([lost]) or self._near(miss)
+        if not lost and not (miss and near and isinstance(miss.failed[0], resolved.Let)):
+            near = [*self._other_value(), *near]
+        yield from near
         if near or explained:
             return
         formula = isinstance(self.tracker.program.tracks[self.track].update, resolved.Formula)
         if mention := self._mention():
             yield mention
+        elif unrecognised := self.words.unrecognised():
+            yield unrecognised
+            return
         elif not formula and not any(self.misses.candidates()):
             yield Reason("no-rule", f"no rule of track {self.track} can support it")
         elif not miss or isinstance(miss.rule.conclusion.value, resolved.Variable):
@@ -258,6 +305,20 @@ class _ReasonFinder:
         if miss:
             rule = self._cited(miss.rule.name)
             yield Reason("condition", f"rule {rule} needs: {miss.need}", source=rule)
+
+    def _other_value(self) -> Iterator[Reason]:
+        """The last value that a rule worked out for the slot, if the user did not name this one."""
+        program = self.tracker.program
+        for record, event in reversed(list(self._events())):
+            if isinstance(event, trace.Fired) and event.effect == "support" and event.value:
+                rule, heard = program.switches[event.rule], record.hypotheses[event.hypothesis]
+                defines = (program.defines.get(name) for name in rule.reads.relations)
+                computes = any(resolved.every(resolved.Let, [rule, *filter(None, defines)]))
+                if computes and event.probability >= 0.5 and not any(map(self._names, heard.acts)):
+                    cited = self._cited(event.rule)
+                    message = f"rule {cited} gave {readable(event.value)} instead"
+                    yield Reason("other-value", message, record.number, cited, (_spelled(heard),))
+                    return
 
     def _mention(self) -> Reason | None:
         """The likeliest act that names the value, or else the system's last."""
@@ -281,7 +342,11 @@ class _ReasonFinder:
                 message = f"the {speaker} said {act}, but rewrite {cited} took it away"
                 left = f"it changed {spell_acts(done.before)} to {spell_acts(done.after)}"
                 return Reason("rewritten", message, turn, cited, (left,))
-        return Reason("unread", f"the {speaker} said {act}, but no rule took it from there", turn)
+        message = f"the {speaker} said {act}, but no rule took it from there"
+        return Reason("unread", message, turn, details=tuple(map(str, self.words.giving(record))))
+
+    def _is_value(self, text: str | None) -> bool:
+        return text is not None and is_value(self.slot, text, self.value)
 
     def _names(self, act: Act) -> bool:
         return names_value(act, self.slot, self.value, self.tracker.ontology)
@@ -290,13 +355,20 @@ class _ReasonFinder:
         return ((r, event) for r in self.records for event in r.events(self.track, self.slot.name))
 
     def _cited(self, name: str) -> Citation:
-        return Citation.of(name, self.tracker.program.switches[name].place)
+        program = self.tracker.program
+        node = program.switches.get(name) or program.wordings.get(name) or program.readers[name]
+        return Citation.of(name, node.place)
 
 
-def _some(lines: Iterable[str | None]) -> tuple[str, ...]:
-    return tuple(filter(None, lines))
+def _spelling(slot: Slot, text: str) -> str:
+    """What all the spellings of a value have in common, even if it is out of bounds."""
+    typed = slot.typed_spelling(text)
+    return fold(typed if isinstance(typed, str) else text)
+
+
+def _some(items: Iterable[T | None]) -> list[T]:
+    return list(filter(None, items))
 
 
 def _spelled(hypothesis: trace.UserHeard) -> str:
-    score = f" at {figure(hypothesis.probability)}" if hypothesis.probability < 0.9995 else ""
-    return f"user: {spell_acts(hypothesis.acts)}{score}"
+    return f"user: {spell_acts(hypothesis.acts)}{unless_sure(hypothesis.probability)}"

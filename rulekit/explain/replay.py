@@ -1,11 +1,15 @@
 """Plays a dialog again, and keeps what the engine said about each turn."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 import attrs
 
-from rulekit.model import trace
+from rulekit.model import trace, typed_values
+from rulekit.model.act import Act
 from rulekit.model.belief import Belief
+from rulekit.model.ontology import Ontology, Slot
+from rulekit.model.sameness import same
 from rulekit.model.state import State
 from rulekit.model.turn import Suggestion, Turn
 from rulekit.tracker.tracker import Tracker
@@ -28,6 +32,7 @@ class TurnRecord:
     ) -> None:
         self.number, self.turn, self.before, self.after = number, turn, before, after
         self.words_read: list[trace.WordsRead] = []
+        """The likeliest of a recogniser's guesses first."""
         self.hypotheses: list[trace.UserHeard] = []
         self.suggestions: dict[str, tuple[Suggestion, ...]] = {}
         self.ruled_out: list[trace.RuledOut] = []
@@ -47,6 +52,13 @@ class TurnRecord:
                 case _:
                     for slot in event.slots if isinstance(event, trace.Pruned) else [event.slot]:
                         self.slots.setdefault((event.track, slot), []).append(event)
+        self.words_read.sort(key=lambda read: -read.score)
+
+    @property
+    def today(self) -> date | None:
+        """The day of the dialog's last `now`, where the ontology has a use for it."""
+        now = typed_values.parse_now(self.after.now) if self.after.now else None
+        return now.date() if now else None
 
     def events(self, track: str, slot: str) -> Sequence[SlotEvent]:
         """All that happened to one slot."""
@@ -84,6 +96,29 @@ def replay(tracker: Tracker, turns: Iterable[Turn]) -> list[TurnRecord]:
     return records
 
 
-def held(belief: Belief, slot: str) -> dict[str, float]:
-    """The values of a slot, likeliest first, less those never heard: there may be millions."""
-    return belief.heard(slot)
+def is_value(slot: Slot, text: str, value: str) -> bool:
+    """Whether a text spells this value of a slot, in any letter case where that does not count."""
+    spelled = slot.resolve(text)
+    if spelled and slot.free_text and not slot.is_exact:
+        return same(spelled, value)
+    return spelled == value
+
+
+def as_held(beliefs: Sequence[Belief], slot: Slot, text: str) -> str:
+    """A value as these beliefs last spelled it, or else as its slot does, or else as it is."""
+    value = slot.resolve(text) or text
+    if not slot.free_text:
+        return value
+    held = (other for b in reversed(beliefs) for other in b.heard(slot.name))
+    return next((other for other in held if is_value(slot, other, value)), value)
+
+
+def names_value(act: Act, slot: Slot, value: str, ontology: Ontology) -> bool:
+    """Whether an act has the value: for this slot, or for a stand-in such as `this`."""
+    for name, text in act.arguments:
+        if text is None:  # As in `request(phone)`, which names a member of a track's own set.
+            if not slot.dontcare and slot.resolve(name) == value:
+                return True
+        elif (name == slot.name or name not in ontology.slots) and is_value(slot, text, value):
+            return True
+    return False

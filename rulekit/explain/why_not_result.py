@@ -4,8 +4,9 @@ from typing import Any, Literal
 
 import attrs
 
-from rulekit.explain.parts import Citation, data_of, figure
+from rulekit.explain.citation import Citation, data_of, figure
 from rulekit.model.act import spell
+from rulekit.model.options import readable
 
 FORMAT = "rulekit-why-not"
 VERSION = 1
@@ -24,6 +25,11 @@ Kind = Literal[
     "unread",
     "unheard",
     "no-rule",
+    "other-value",
+    "default",
+    "unrecognised",
+    "unexplained",
+    "taken",
 ]
 
 
@@ -71,7 +77,7 @@ class WhyNot:
     reasons: tuple[Reason, ...]
 
     def __str__(self) -> str:
-        head = f"{self.track}({spell(self.slot)} = {spell(self.value)})"
+        head = f"{self.track}({spell(self.slot)} = {readable(self.value)})"
         lines = [line for reason in self.reasons for line in str(reason).split("\n")]
         return "\n  ".join([f"{head} at {figure(self.probability)}", *lines])
 

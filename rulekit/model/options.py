@@ -18,7 +18,7 @@ def list_of(acts: Iterable[Act], order: Order) -> str | None:
     act belongs to every row. Rows are numbered from 1, or get names such as `r1` if their order is
     not known.
     """
-    given = sorted((_as_given(act, order) for act in in_order(acts)), key=lambda pair: pair[0])
+    given = sorted((place_among(act, order) for act in in_order(acts)), key=lambda pair: pair[0])
     parts = [row for _, cells in given for row in _rows(cells)]
     uses = Counter(slot for part in parts for slot in part)
     rows = [part for part in parts if any(uses[slot] > 1 for slot in part)]
@@ -50,7 +50,7 @@ def readable(value: str, between: str = "; ") -> str:
     return between.join(f"{row}. {', '.join(rows[row])}" for row in in_turn) or spell(value)
 
 
-def _as_given(act: Act, order: Order) -> tuple[tuple[int, int], _Cells]:
+def place_among(act: Act, order: Order) -> tuple[tuple[int, int], _Cells]:
     """Where an act stood, and its values in their order.
 
     A rewrite may have renamed it or taken it out of a larger act, so it is known by its arguments.

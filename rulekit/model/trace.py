@@ -51,6 +51,16 @@ class Stretch:
 
 
 @attrs.frozen
+class ValueMention:
+    """Some words that can name a value, whether or not a phrase took them for it."""
+
+    slot: str
+    value: str
+    start: int
+    end: int
+
+
+@attrs.frozen
 class WordsRead:
     """A reader gave acts to the typed text, or to one of a recogniser's guesses."""
 
@@ -61,6 +71,7 @@ class WordsRead:
     stretches: tuple[Stretch, ...]
     unexplained: tuple[tuple[int, int], ...]
     """The start and end in `text` of the words that no phrase explains, small words aside."""
+    mentions: tuple[ValueMention, ...]
 
 
 @attrs.frozen

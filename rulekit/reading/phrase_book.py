@@ -11,7 +11,8 @@ from rulekit.language import resolved
 from rulekit.language.program import Program
 from rulekit.language.word_patterns import Pattern, plain_texts
 from rulekit.model.ontology import Ontology
-from rulekit.reading.lexicon import WordForms, name_words
+from rulekit.model.trace import ValueMention
+from rulekit.reading.lexicon import WordForms, name_words, read_tokens
 from rulekit.reading.matching import Match, PatternCompiler, PatternIndex, Text, options_of
 from rulekit.reading.mentions import MentionFinder
 from rulekit.reading.tokens import Token
@@ -105,6 +106,15 @@ class PhraseBook:
         """
         match = self._match if len(text) > LONGEST_REMEMBERED else self._remembered
         return match(text, now, phrases)
+
+    def value_mentions(self, text: str, now: datetime | None) -> tuple[ValueMention, ...]:
+        """The listed and typed values that a text can name, with their places in it."""
+        tokens = read_tokens(text)
+        return tuple(
+            ValueMention(one.slot, one.text, tokens[start].start, tokens[one.end - 1].end)
+            for start, mentions in self._finder.find(text, tokens, now).get("value", {}).items()
+            for one in mentions
+        )
 
     def _match(self, written: str, now: datetime | None, phrases: frozenset[int]) -> Matched:
         text = Text(written, self._finder, now)

@@ -143,7 +143,7 @@ class PhraseReader:
             for acts, p in reading.odds.items():
                 odds[acts] += p * guess.score
             if observer:
-                observer(self._event(guess, reading))
+                observer(self._event(guess, reading, setting.now))
         best = _hypotheses({acts: p for acts, p in odds.items() if acts})[: limits.HYPOTHESES - 1]
         if (rest := 1.0 - sum(hypothesis.score for hypothesis in best)) > 1e-12:
             best.append(Hypothesis(NO_ACTS, rest))
@@ -199,7 +199,7 @@ class PhraseReader:
         given = {name: text for name, text in bindings if name in phrase.node.bound}
         return phrase.meanings(given, Scene(self._parameters, setting))
 
-    def _event(self, guess: Utterance, reading: _Reading) -> trace.WordsRead:
+    def _event(self, guess: Utterance, reading: _Reading, now: datetime | None) -> trace.WordsRead:
         tokens = reading.tokens
         stretches = tuple(
             trace.Stretch(
@@ -211,7 +211,10 @@ class PhraseReader:
             for candidate, odds in reading.chosen
         )
         unexplained = tuple(self._unexplained(reading))
-        return trace.WordsRead(self._name, guess.text, guess.score, stretches, unexplained)
+        mentions = self._book().value_mentions(guess.text, now)
+        return trace.WordsRead(
+            self._name, guess.text, guess.score, stretches, unexplained, mentions
+        )
 
     def _unexplained(self, reading: _Reading) -> Iterator[tuple[int, int]]:
         """Each run of words outside the stretches, less the small words at its ends."""

@@ -97,9 +97,7 @@ class ReportJob:
             tracks[scored_item.track] = tracks.get(scored_item.track, True) and scored_item.right
         mistakes = [m for v in scored_items for m in mistakes_in(v, records, tracker.ontology)]
 
-        story = story_of(
-            records, dialog.labels, scored, mistakes, self._part_finders, tracker.ontology
-        )
+        story = story_of(records, dialog.labels, scored, mistakes, self._part_finders, tracker)
         packed = zlib.compress(json.dumps(story, separators=(",", ":")).encode())
         return DialogReport(
             id=dialog.id,

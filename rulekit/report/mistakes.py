@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from rulekit.engine.spelling import searchable
 from rulekit.evaluation.scored_items import ScoredItem
-from rulekit.explain.near_misses import names_value
-from rulekit.explain.replay import TurnRecord
+from rulekit.explain.replay import TurnRecord, as_held, is_value, names_value
 from rulekit.model import trace
 from rulekit.model.ontology import Ontology, Slot, fold
 
@@ -50,7 +49,8 @@ def mistakes_in(
         extra = next((value for key, value in best.items() if key not in expected), None)
         if missing is None:
             kind = "spurious"
-        elif slot and (value := slot.resolve(missing)):
+        elif slot and slot.resolve(missing):
+            value = as_held([r.after.beliefs[scored_item.track] for r in so_far], slot, missing)
             kind = _fate(so_far, scored_item.track, slot, value, ontology)
         else:
             kind = "unlisted"
@@ -67,7 +67,9 @@ def _fate(
 ) -> str:
     history = [record.after.probability({slot.name: value}, track) for record in records]
     supported = any(
-        isinstance(event, trace.Fired) and event.value == value and event.effect == "support"
+        isinstance(event, trace.Fired)
+        and event.effect == "support"
+        and is_value(slot, event.value or "", value)
         for record in records
         for event in record.events(track, slot.name)
     )
@@ -84,4 +86,6 @@ def _fate(
     spellings = [value, *(other for other, meant in slot.synonyms.items() if meant == value)]
     texts = [searchable(words.text) for record in records for words in record.turn.words]
     spoken = any(searchable(spelling) in text for spelling in spellings for text in texts)
+    mentions = (m for record in records for read in record.words_read for m in read.mentions)
+    spoken = spoken or any((m.slot, m.value) == (slot.name, value) for m in mentions)
     return "unparsed" if spoken else "unheard"

@@ -6,13 +6,18 @@ from typing import Any
 
 from rulekit.explain.part_finder import PartFinder
 from rulekit.explain.parts import Part
-from rulekit.explain.replay import TurnRecord, held
-from rulekit.model.act import spell_acts, spell_in_order
+from rulekit.explain.replay import TurnRecord, as_held
+from rulekit.explain.words import ReadText
+from rulekit.language.program import Program
+from rulekit.model.act import spell, spell_acts, spell_in_order
 from rulekit.model.belief import Belief, Layout
 from rulekit.model.dialog import Label
 from rulekit.model.ontology import Ontology
 from rulekit.model.options import cells_of, readable
+from rulekit.model.trace import Origin
+from rulekit.model.turn import Hypothesis
 from rulekit.report.mistakes import Mistake
+from rulekit.tracker.tracker import Tracker
 
 _LIKELY = 0.02
 """A value gets a row if it is labelled, or is at some turn this likely and among a slot's top."""
@@ -20,7 +25,8 @@ _TOP = 3
 _SMALL = 0.005
 _PARTS = 3
 _GUESSES = 10
-_WORDINGS = 3
+_TEXTS = 3
+_FACTS = 10
 
 Labelled = dict[str, list[str]]
 
@@ -31,13 +37,14 @@ def story_of(
     scored: Mapping[int, Mapping[str, bool]],
     mistakes: Sequence[Mistake],
     part_finders: Mapping[str, PartFinder],
-    ontology: Ontology,
+    tracker: Tracker,
 ) -> dict[str, Any]:
     """Lists and dicts for the page. `scored` says which tracks were right in each turn."""
     labels = labels or [Label()] * len(records)
     turns = [
         {
             **_said(record, label),
+            **_read(record, tracker.program),
             "scored": scored.get(record.number, {}),
             "mistakes": [m._asdict() for m in mistakes if m.turn == record.number],
         }
@@ -49,7 +56,7 @@ def story_of(
         for track, belief in sorted(beliefs.items(), key=lambda item: item[0] != "goal")
         for row in _rows(
             records,
-            [_labelled(one, belief.layout, ontology) for one in labels],
+            [_labelled(one, belief.layout, tracker.ontology) for one in labels],
             part_finders[track],
             belief.layout,
         )
@@ -59,20 +66,48 @@ def story_of(
 
 def _said(record: TurnRecord, label: Label) -> dict[str, Any]:
     turn = record.turn
-    guesses = sorted(turn.user, key=lambda guess: -guess.score)
-    wordings = sorted(turn.words, key=lambda wording: -wording.score)
+    read = [o for heard in record.hypotheses for o in heard.origins if record.words_read]
+    guesses: list[Origin | Hypothesis] = [*(read or turn.user)]
+    guesses.sort(key=lambda guess: -guess.score)
+    texts = sorted(turn.words, key=lambda text: -text.score)
+    facts = [(name, row) for name, rows in turn.facts.items() for row in rows]
     return {
         "system": spell_in_order(turn.system),
         "systemWords": turn.system_words,
         "context": dict(turn.context),
+        "facts": [f"{name}({', '.join(map(spell, row))})" for name, row in facts[:_FACTS]],
+        "moreFacts": len(facts[_FACTS:]),
         "guesses": [[spell_acts(g.acts), round(g.score, 3)] for g in guesses[:_GUESSES]],
         "moreGuesses": len(guesses[_GUESSES:]),
-        "words": [[w.text, round(w.score, 3)] for w in wordings[:_WORDINGS]],
+        "words": [[w.text, round(w.score, 3)] for w in texts[:_TEXTS]],
         "transcript": label.transcript,
         "acts": None if label.acts is None else spell_acts(label.acts),
         "notices": [notice.message for notice in record.after.notices],
         "fired": sorted(record.fired()),
     }
+
+
+def _read(record: TurnRecord, program: Program) -> dict[str, Any]:
+    """The texts that a reader was given, cut where phrases start and end, and what those meant."""
+    texts = []
+    for read in record.words_read[:_TEXTS]:
+        spans = [(one.start, one.end, "explained") for one in read.stretches]
+        spans += [(start, end, "unexplained") for start, end in read.unexplained]
+        # Python counts a text's characters otherwise than JavaScript, so the page gets no offsets.
+        pieces, at = [], 0
+        for start, end, kind in sorted(spans):
+            pieces += [(read.text[at:start], None), (read.text[start:end], kind)]
+            at = end
+        text = ReadText.of(record.number, read, program)
+        texts.append(
+            {
+                "score": round(read.score, 3),
+                "pieces": [*pieces, (read.text[at:], None)],
+                "stretches": [[s.words, s.meaning(), str(s.phrase)] for s in text.stretches],
+                "unexplained": text.unexplained,
+            }
+        )
+    return {"read": texts} if texts else {}
 
 
 def _labelled(label: Label, layout: Layout, ontology: Ontology) -> Labelled:
@@ -114,13 +149,16 @@ def _rows(
     touched = set(labelled).union(*map(_slots_with_values, beliefs))
     for name in dict.fromkeys([*filter(touched.__contains__, layout.slots), *labelled]):
         slot = layout.slots.get(name)
-        marginals = [held(belief, name) if slot else {} for belief in beliefs]
+        marginals = [belief.heard(name) if slot else {} for belief in beliefs]
+        rights = [
+            [as_held(beliefs, slot, v) if slot else v for v in label.get(name, ())]
+            for label in labels
+        ]
         values: dict[str, None] = {}
-        for marginal, label in zip(marginals, labels, strict=True):
+        for marginal, right in zip(marginals, rights, strict=True):
             ranked = enumerate(marginal.items())
             values |= {v: None for at, (v, p) in ranked if p >= (_LIKELY if at < _TOP else 0.5)}
             # Of the spellings that count as right, one will do where the tracker has none.
-            right = label.get(name, [])
             known = [value for value in right if value in values or (slot and slot.many)]
             values |= dict.fromkeys(known or right[:1])
         for value in values:
@@ -131,7 +169,7 @@ def _rows(
                 "value": readable(value) if cells_of(value) else value,
                 # Only a true zero reads as one, since that is where an account begins.
                 "p": [p and max(round(p, 4), 0.0001) for p in course],
-                "labelled": [int(value in label.get(name, ())) for label in labels],
+                "labelled": [int(value in right) for right in rights],
                 "parts": [_parts(part_finder.parts(record, name, value)) for record in records],
             }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulekit.evaluation.scores import Scores
-from rulekit.explain.parts import Citation
+from rulekit.explain.citation import Citation
 from rulekit.language import resolved
 from rulekit.language.printer import show
 from rulekit.language.program import kind_of

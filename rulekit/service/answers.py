@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from rulekit.decide import decide, next_step, steps
-from rulekit.explain.replay import held
 from rulekit.formats.corpora.turn_json import ActShape
 from rulekit.model.state import State
 from rulekit.service.loading import LoadedTracker
@@ -102,7 +101,7 @@ class Health(Struct):
 def marginals_of(state: State) -> dict[str, dict[str, dict[str, float]]]:
     """By track and slot. Values never heard are left out, since there may be millions."""
     return {
-        track: {slot: values for slot in belief.layout.slots if (values := held(belief, slot))}
+        track: {slot: values for slot in belief.layout.slots if (values := belief.heard(slot))}
         for track, belief in state.beliefs.items()
     }
 

@@ -1,4 +1,4 @@
-// How often each rule and rewrite fired, helped and hurt.
+// How often each phrase, rewrite and rule fired, helped and hurt.
 
 function showRules() {
   const scored = report.tracks.length > 0;

@@ -65,7 +65,7 @@ function said(turn, number) {
   const scoredLines = (items, tag) =>
     items.map(([text, score]) => el("div.guess", el("span.figure", fixed(score, 2)), el(tag, text)));
   const context = Object.entries(turn.context).map(([key, value]) => `${key} = ${value}`);
-  const more = turn.moreGuesses > 0 && el("span.note", `and ${turn.moreGuesses} more`);
+  const more = (count) => count > 0 && el("span.note", `and ${whole(count)} more`);
   const mistakes = turn.mistakes.map(({ slot, kind, expected, believed }) =>
     el(
       "p.mistake",
@@ -80,14 +80,29 @@ function said(turn, number) {
       "dl",
       entry("system", turn.systemWords && el("q", turn.systemWords), el("code", turn.system)),
       context.length > 0 && entry("context", el("code", context.join(", "))),
+      turn.facts.length > 0 && entry("facts", el("code", turn.facts.join(", ")), more(turn.moreFacts)),
       (turn.transcript || turn.acts) &&
         entry("label", turn.transcript && el("q", turn.transcript), turn.acts && el("code", turn.acts)),
-      turn.words.length > 0 && entry("words", scoredLines(turn.words, "q")),
-      turn.guesses.length > 0 && entry("heard", scoredLines(turn.guesses, "code"), more),
+      turn.words.length > 0 && entry("words", turn.read?.map(readView) ?? scoredLines(turn.words, "q")),
+      turn.guesses.length > 0 && entry("heard", scoredLines(turn.guesses, "code"), more(turn.moreGuesses)),
       turn.fired.length > 0 && entry("fired", turn.fired.join(", ")),
     ),
     mistakes,
     turn.notices.map((notice) => el("p.mistake.notice", notice)),
+  );
+}
+
+/** A text with its phrases' words marked, and then what each phrase made of them. */
+function readView({ score, pieces, stretches, unexplained }) {
+  const marked = pieces.map(([text, kind]) => (kind ? el(`span.${kind}`, text) : text));
+  const meanings = stretches.map(([words, acts, phrase]) =>
+    el("div.stretch", el("q", words), " → ", el("code", acts), el("span.note", ` by ${phrase}`)),
+  );
+  const left = unexplained.map((words, at) => [at > 0 && ", ", el("q", words)]);
+  return el(
+    "div.guess",
+    el("span.figure", fixed(score, 2)),
+    el("div", el("q", marked), meanings, left.length > 0 && el("div.stretch.note", "Nothing explains ", left)),
   );
 }
 

@@ -1,0 +1,91 @@
+"""Which words gave which acts by which phrase, and which words nothing explained."""
+
+import json
+from collections.abc import Iterator
+
+import attrs
+
+from rulekit.explain.citation import Citation, unless_sure
+from rulekit.language.program import Program
+from rulekit.model import trace
+from rulekit.model.act import spell_acts
+
+_MEANINGS = 2
+
+
+def quoted(words: str) -> str:
+    """A user's words between quotation marks, on one line."""
+    return json.dumps(words, ensure_ascii=False)
+
+
+@attrs.frozen
+class ScoredActs:
+    """One thing that some words may mean."""
+
+    acts: str
+    probability: float
+
+
+@attrs.frozen
+class CitedStretch:
+    """Some words, the phrase that explains them, and the acts that it gave."""
+
+    words: str
+    start: int
+    end: int
+    """Both count the characters of the whole text."""
+    phrase: Citation
+    meanings: tuple[ScoredActs, ...]
+    """The likeliest first. What they leave of 1 went to no acts."""
+
+    @classmethod
+    def of(cls, stretch: trace.Stretch, text: str, program: Program) -> "CitedStretch":
+        """A stretch of this text, as the reader told of it."""
+        return cls(
+            text[stretch.start : stretch.end],
+            stretch.start,
+            stretch.end,
+            Citation.of(stretch.phrase, program.switches[stretch.phrase].place),
+            tuple(ScoredActs(spell_acts(m.acts), m.score) for m in stretch.meanings if m.acts),
+        )
+
+    def meaning(self) -> str:
+        """The likeliest acts, in the turn notation."""
+        shown = [one.acts + unless_sure(one.probability) for one in self.meanings[:_MEANINGS]]
+        return " or ".join(shown + ["…"] * (len(self.meanings) > _MEANINGS)) or "nothing"
+
+    def __str__(self) -> str:
+        return f"{quoted(self.words)} means {self.meaning()}, by phrase {self.phrase}"
+
+
+@attrs.frozen
+class ReadText:
+    """How the reader took a turn's typed text, or one of a recogniser's guesses."""
+
+    turn: int
+    text: str
+    score: float
+    stretches: tuple[CitedStretch, ...]
+    unexplained: tuple[str, ...]
+    """Each run of words that no phrase explains, small words aside."""
+
+    @classmethod
+    def of(cls, turn: int, read: trace.WordsRead, program: Program) -> "ReadText":
+        """The text of this event."""
+        stretches = tuple(CitedStretch.of(one, read.text, program) for one in read.stretches)
+        unexplained = tuple(read.text[start:end] for start, end in read.unexplained)
+        return cls(turn, read.text, read.score, stretches, unexplained)
+
+    def unexplained_line(self) -> str:
+        """The words that were passed over."""
+        return f"nothing explains {', '.join(map(quoted, self.unexplained))}"
+
+    def lines(self) -> Iterator[str]:
+        """One for each stretch, and one for all the other words."""
+        yield from map(str, self.stretches)
+        if self.unexplained:
+            yield self.unexplained_line()
+
+    def __str__(self) -> str:
+        head = f"turn {self.turn}: {quoted(self.text)}{unless_sure(self.score)}"
+        return "\n  ".join([head, *self.lines()])
