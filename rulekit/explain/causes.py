@@ -104,7 +104,7 @@ class Causes:
                 names = {name for act in acts for name, _ in act.arguments}
                 tests = (
                     any(names_value(act, slot, value, ontology) for act in acts),
-                    slot.name in names,
+                    slot.name in names or value in names,  # A track's members may be slots.
                     not names & ontology.slots.keys(),
                     True,
                 )

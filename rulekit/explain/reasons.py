@@ -110,16 +110,19 @@ class _ReasonFinder:
     def _invalid(self) -> Reason | None:
         """That the slot cannot take the value: ever, or on the day when it came or is asked of."""
         slot, value = self.slot, self.value
+        held = [
+            r.number for r in self.records if r.after.probability({slot.name: value}, self.track)
+        ]
         rejected = [
             (record, event)
             for record, event in self._events()
             if isinstance(event, trace.ValueRejected)
+            and record.number > max(held, default=-1)
             and _spelling(slot, event.value) == _spelling(slot, value)
         ]
         last = rejected[0][0] if rejected else self.records[-1] if self.records else None
         why = slot.why_invalid(value, last.today if last else None)
-        was_held = any(r.after.probability({slot.name: value}, self.track) for r in self.records)
-        if why is None or was_held:
+        if why is None or (held and not rejected):
             return None
         message, details = f"{spell(slot.name)} has no value {spell(value)}", []
         if slot.value_type or slot.meanings(value):
@@ -288,7 +291,11 @@ class _ReasonFinder:
         miss, lost = self.misses.nearest(), self.words.lost()
         near = _some([lost]) or self._near(miss)
         if not lost and not (miss and near and isinstance(miss.failed[0], resolved.Let)):
-            near = [*self._other_value(), *near]
+            for other in self._other_value():
+                near = [
+                    other,
+                    *(r for r in near if (r.turn, r.source) != (other.turn, other.source)),
+                ]
         yield from near
         if near or explained:
             return

@@ -60,7 +60,7 @@ class WordReasons:
         covering = [one for one in read.stretches if one.start < end and start < one.end]
         if not covering:
             message = f"{words} can name it, but no phrase explains those words"
-            hint = f"give {name} a cue in the ontology, under `called` or `phrases`"
+            hint = f"they may need a cue: a question about {name}, its name, or one of its phrases"
             return Reason("unexplained", message, turn, details=(hint,))
         taken = [CitedStretch.of(one, read.text, self._tracker.program) for one in covering]
         message = f"{words} can name it, but phrase {taken[0].phrase} took those words"

@@ -51,18 +51,18 @@ class TurnOutliner:
         self.program, self.ontology = program, ontology = tracker.program, tracker.ontology
         self.layouts = tracker.layouts
         self.needs_now = ontology.needs_now or "now" in tracker.engine.reads.turn
-        targets = [
-            TargetRule(rule, name) for name, track in program.tracks.items() for rule in track.rules
+        switches: list[tuple[resolved.Rule | resolved.Rewrite, str | None]] = [
+            *((rule, name) for name, track in program.tracks.items() for rule in track.rules),
+            *((rewrite, None) for rewrite in program.rewrites),
         ]
-        targets += map(TargetRule, program.rewrites)
         rows = resolved.every(resolved.Fact, program.scripts)
         self.facts = [fact for fact in rows if fact.row is not None]
         """The rows that the turns of the file's own tests bring. Turns get no others."""
         may_fire = tracker.compiled.conditions.triggers.may_ever_fire
         self.targets = [
-            target
-            for target in targets
-            if target.switch.name not in tracker.disabled and may_fire(target.switch)
+            TargetRule(switch, track)
+            for switch, track in switches
+            if switch.name not in tracker.disabled and may_fire(switch)
         ]
         has_reader = bool(program.readers.keys() - tracker.disabled)
         enabled = (phrase for phrase in program.phrases if phrase.name not in tracker.disabled)

@@ -151,7 +151,7 @@ def test_the_gradient_is_the_slope_of_the_loss_even_at_the_root_of_0():
 def test_the_loss_is_that_of_each_corpus_s_own_protocol(real_data, where):
     """Where no probability is near the protocol's floor, the two differ only by that floor."""
     whole = open_corpus(where(real_data))
-    corpus = attrs.evolve(whole, pieces=list(itertools.islice(whole.dialogs(), 3)), reader=listed)
+    corpus = attrs.evolve(whole, pieces=list(itertools.islice(whole.dialogs(), 3)), source=listed)
     update = "update by weights: old + 30 * a * support + 0.02 unknown: 30 * old-unknown + b"
     tracker, sample, descent = recorded(RULES.format(slots="informable", update=update), corpus)
     losses = descent.losses(tracker.parameters, frozenset({"goal"})).tolist()

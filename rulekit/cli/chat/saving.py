@@ -11,7 +11,7 @@ import attrs
 from rulekit import limits
 from rulekit.cli.chat.rules import LiveRules
 from rulekit.diagnostics import Place, RulekitError, error
-from rulekit.explain.replay import TurnRecord, held, replay
+from rulekit.explain.replay import TurnRecord, replay
 from rulekit.formats.plain.atomic import replacing
 from rulekit.formats.plain.text import read_text
 from rulekit.language import resolved
@@ -62,7 +62,7 @@ def _expectations(record: TurnRecord) -> Iterator[resolved.Expect]:
         old = record.before.beliefs[track]
         for name, slot in new.layout.slots.items():
             most = None if slot.many else _VALUES
-            for value in dict.fromkeys(v for b in (new, old) for v in list(held(b, name))[:most]):
+            for value in dict.fromkeys(v for b in (new, old) for v in list(b.heard(name))[:most]):
                 was, now = (f"{b.probability({name: value}):.3f}" for b in (old, new))
                 if was != now:
                     goal = (resolved.Argument(resolved.Text(name), resolved.Text(value)),)
