@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit import Slot, load, parse_turn
+from rulekit import Slot, Turn, load, parse_turn
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.scaffold import project
 from rulekit.scaffold.proposals import propose
@@ -167,6 +167,17 @@ def test_the_bot_is_tested_on_words_if_its_values_can_be_said(cli, values, teste
     assert "rulekit chat bot/bot.rules" in cli("init", "bot", "--ontology", "o.yaml").stdout
     assert ("an answer in words" in Path("bot/bot.rules").read_text()) == tested
     assert cli("test", "bot/bot.rules").status == 0
+
+
+@pytest.mark.parametrize(("language", "words"), [("de", "Tee, bitte"), ("it", "vorrei un tee")])
+def test_the_bot_reads_the_language_that_is_named(cli, language, words):
+    Path("o.yaml").write_text("slots: {drink: [tee, cola]}")
+    assert cli("init", "bot", "--ontology", "o.yaml", "--language", language).status == 0
+    bot = load("bot/bot.rules")
+    assert (bot.language, bot.step(bot.start(), Turn(words=words)).best()) == (
+        language,
+        {"drink": "tee"},
+    )
 
 
 def test_a_language_must_be_a_bundled_one(cli):

@@ -87,7 +87,7 @@ class Conversation:
         line = tracker.program.ontology
         ontology = self._rules.ontology or (line and line.target)
         on = f", on the ontology {ontology}" if ontology else ""
-        print(f"{tracker.program.name}: {tracker.program.title}{on}")
+        print(f"Tracker {tracker.program.name}: {tracker.program.title}{on}")
         if tracker.language:
             print("Answer in your own words, or type /help.")
             return
