@@ -49,6 +49,8 @@ class WordForms:
     """Articles, pronouns and the like."""
     is_common: Callable[[str], bool]
     """Whether a word is too ordinary to be a misspelling."""
+    articles: frozenset[str] = frozenset()
+    """The words that a listed value may lose at its start."""
     endings: Sequence[Sequence[str]] = ()
     """Groups of endings that inflect into each other."""
     sounds: Sequence[Sequence[str]] = ()
@@ -76,6 +78,7 @@ class Lexicon(Generic[T]):
         self._breaks: set[tuple[str, Breaks]] = set()
         """What may follow each prefix before the name goes on."""
         self._words: set[str] = set()
+        self._only_parts: set[str] = set()
         self._variants = lru_cache(limits.MEMO_ENTRIES)(self._find_variants)
         self._inflections = lru_cache(limits.MEMO_ENTRIES)(self._find_inflections)
         self._sound_of = {letters: group[0] for group in forms.sounds for letters in group}
@@ -94,6 +97,13 @@ class Lexicon(Generic[T]):
                 self._breaks.add((key, breaks))
             key += word
         self._meanings.setdefault(key, []).append(meaning)
+        self._only_parts.discard(key)
+
+    def add_part(self, word: str, meaning: T) -> None:
+        """Enters a word of a longer name. Unlike a name, it may still be a form of another."""
+        if word not in self._meanings:
+            self._only_parts.add(word)
+        self._meanings.setdefault(word, []).append(meaning)
 
     def meanings(self, key: str) -> Sequence[T]:
         """What the name with this key means."""
@@ -128,11 +138,14 @@ class Lexicon(Generic[T]):
                     key, farthest = prefix + word, max(distance, further)
                     # A word that is a name itself, as a synonym is, stands for no other.
                     alone = not prefix and further and end == at + 1
-                    if key in self._meanings and not (alone and words[at] in self._meanings):
+                    if key in self._meanings and not (alone and self._is_name(words[at])):
                         yield start, Found(end, self._meanings[key], farthest)
                     goes_on = key in self._prefixes and end < last
                     if goes_on and (end, key, farthest) not in paths:
                         paths.append((end, key, farthest))
+
+    def _is_name(self, word: str) -> bool:
+        return word in self._meanings and word not in self._only_parts
 
     def _may_skip(self, prefix: str, token: Token, before: str) -> bool:
         if token.ends_clause:

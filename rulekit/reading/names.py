@@ -18,8 +18,8 @@ from rulekit.reading.lexicon import (
 )
 
 _FEW_VALUES: Final = 20
-"""In a slot with no more values than this, one word of a longer value may stand for it: a rare word
-by itself, and an ordinary one with a cue. In a larger slot, only a rare word with a cue does."""
+"""In a slot with no more values than this, one word of a longer value may stand for it: a rare last
+word by itself, and any other with a cue. In a larger slot, only a rare word with a cue does."""
 _MOST_SHARERS: Final = 3
 """A word that is part of more values than this stands for none of them."""
 _LONGEST_BARE_NUMBER: Final = 3
@@ -119,7 +119,8 @@ def _spellings(slot: Slot) -> Iterator[tuple[str, str]]:
 
 def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: set[str]) -> None:
     """`labels` are the words that name the slot or its domain, as "milk" does in "oat milk"."""
-    parts: dict[str, dict[str, None]] = defaultdict(dict)
+    parts: dict[str, dict[str, bool]] = defaultdict(dict)
+    """For each word, the values that have it, and whether they end with it."""
     for spelling, value in _spellings(slot):
         words = name_words(spelling)
         breaks = _breaks(spelling)
@@ -127,23 +128,26 @@ def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: s
         lexicon.add(words, named, breaks)
         if len(words) < 2:
             continue
-        for distance, droppable in ((EXACT, forms.small), (INFLECTED, labels)):
+        for distance, droppable in ((EXACT, forms.articles), (INFLECTED, labels)):
             short = _stripped(words, droppable, both_ends=distance == INFLECTED)
             if short and short != words:
                 words = short
                 ordinary = all(map(forms.is_common, words)) and (len(words) == 1 or distance)
                 clear = not ordinary and _is_clear(words, forms) and len("".join(words)) > 2
                 lexicon.add(words, named._replace(distance=distance, clear=clear), breaks)
-        for word in words if len(words) > 1 and value == spelling else ():
-            parts[word][value] = None
+        # No word of "no sugar" means that value.
+        if len(words) > 1 and value == spelling and words[0] not in forms.small:
+            for word in words:
+                parts[word][value] = word == words[-1]
     for word, values in parts.items():
         telling = (
             word.isalpha() and len(word) > 2 and word not in labels and word not in forms.small
         )
         if telling and len(values) <= _MOST_SHARERS:
             few, rare = len(slot.values) <= _FEW_VALUES, not forms.is_common(word)
-            for value in values if few or rare else ():
-                lexicon.add([word], Named("value", value, slot.name, MISSPELT, few and rare))
+            for value, is_last in values.items() if few or rare else ():
+                clear = few and rare and is_last
+                lexicon.add_part(word, Named("value", value, slot.name, MISSPELT, clear))
 
 
 def _stripped(words: list[str], droppable: set[str] | frozenset[str], both_ends: bool) -> list[str]:

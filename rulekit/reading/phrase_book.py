@@ -86,6 +86,7 @@ class PhraseBook:
         forms = WordForms(
             self.small_words,
             lambda word: word in known or bool(typed and typed.is_common(word)),
+            frozenset(word for group in groups("articles") for word in group),
             groups("endings"),
             groups("sounds"),
             _word_synonyms(synonyms),

@@ -15,9 +15,11 @@ from rulekit.tracker.tracker import build
 
 ONTOLOGY = Ontology(
     [
-        Slot("food", ["thai", "north african", "seafood", "café"], called=["cuisine"]),
+        Slot(
+            "food", ["thai", "north african", "seafood", "café", "no anchovies"], called=["cuisine"]
+        ),
         Slot("area", ["north", "Washington, D.C.", "USA", "Iran", "Terminal 2", "LM2094", "IN"]),
-        Slot("venue", ["j restaurant", "the gardenia", "Philips", "fish & chips"]),
+        Slot("venue", ["j restaurant", "the gardenia", "Philips", "fish & chips", "northern inn"]),
         Slot("from", ["leeds", "york"], phrases=["leaving $value"]),
         Slot("to", ["leeds", "york"]),
         Slot("note", open=True),
@@ -25,8 +27,10 @@ ONTOLOGY = Ontology(
 )
 HEAD = """language 1
 tracker sample
-reader plain = phrases(language = en, small-words = small, endings = ends, sounds = alike)
-wording small: "a|i|in|the|my"
+reader plain = phrases(language = en, small-words = small, endings = ends, sounds = alike,
+  articles = article)
+wording article: "the"
+wording small: "a|i|in|the|my|no"
 wording ends: "[s|ern]"
 wording alike: "f|ph"
 synonyms ands: "and|&"
@@ -77,7 +81,9 @@ def test_a_mention_scores_by_how_exact_it_is(stated, words, act, score):
     assert odds(stated, words)[act] == score
 
 
-@pytest.mark.parametrize("words", ["a restaurant", "LM2095", "I ran", "in", "worth", "that", ""])
+@pytest.mark.parametrize(
+    "words", ["a restaurant", "LM2095", "I ran", "in", "worth", "anchovies", ""]
+)
 def test_what_names_nothing(stated, words):
     assert odds(stated, words) == {"nothing": 1}
 
