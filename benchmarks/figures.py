@@ -10,7 +10,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from rulekit import Tracker, Turn
+
 T = TypeVar("T")
+
+HEADER = "| Figure | Median | Range | Target |\n|---|---|---|---|"
 
 # A child's peak memory starts from its parent's, so a bare interpreter starts each command.
 _LAUNCHER = """
@@ -66,6 +70,17 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def cpu_seconds_of_dialogs(tracker: Tracker, dialogs: Sequence[Sequence[Turn]]) -> float:
+    """The CPU time of playing each turn through `step`, as a bot does."""
+    gc.collect()
+    start = time.process_time()
+    for turns in dialogs:
+        state = tracker.start()
+        for turn in turns:
+            state = tracker.step(state, turn)
+    return time.process_time() - start
 
 
 def side_by_side(rounds: int, **measures: Callable[[], T]) -> Mapping[str, list[T]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import commands
 import turns
+from figures import HEADER
 
 import rulekit
 from rulekit.formats.corpora.opening import open_corpus
@@ -27,7 +28,7 @@ def main() -> None:
     # As an install does, since PYTHONDONTWRITEBYTECODE would have each run compile the source.
     compileall.compile_dir(Path(rulekit.__file__).parent, quiet=1)
 
-    print("| Figure | Median | Range | Target |\n|---|---|---|---|")
+    print(HEADER)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         parts = (
