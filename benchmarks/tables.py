@@ -86,9 +86,7 @@ def figures(folder: Path, times: int, rounds: int) -> Iterator[Figure]:
 def main() -> None:
     """Measure both ratios in CPU time."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--times", type=int, default=1000, help="how much larger the large ones are"
-    )
+    parser.add_argument("--times", type=int, default=1000, help="how much larger the large is")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     print(HEADER)

@@ -63,7 +63,10 @@ def test_it_runs_unchanged_on_every_ontology(ontologies, rules):
 
 
 def test_sgd_names_no_service_or_slot_of_the_corpus(schemas):
-    files = ROOT / "rules" / "sgd.rules", ROOT / "rulekit" / "formats" / "ontologies" / "slot_kinds.yaml"
+    files = (
+        ROOT / "rules" / "sgd.rules",
+        ROOT / "rulekit" / "formats" / "ontologies" / "slot_kinds.yaml",
+    )
     words = {word for file in files for word in re.findall(r"\w+", file.read_text())}
     for schema in schemas.values():
         ontology = read_ontology(schema)
