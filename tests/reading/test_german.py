@@ -1,0 +1,27 @@
+"""`assistant-de` reads German. The sentences are model-labelled."""
+
+import json
+
+import pytest
+
+from tests.reading import sentence_lists
+
+
+@pytest.mark.parametrize("name, system, words, acts", list(sentence_lists.cases("german")))
+def test_the_likeliest_acts(name, system, words, acts):
+    sentence_lists.assert_likeliest_acts("german", name, system, words, acts)
+
+
+def test_every_phrase_is_tried():
+    assert sentence_lists.untried_phrases("german") == []
+
+
+def test_whole_dialogs(cli):
+    result = cli("test", sentence_lists.HERE / "german" / "praxis.rules")
+    assert result.status == 0, result.stdout + result.stderr
+
+
+def test_woz_from_words(cli, real_data):
+    data = next(real_data.unpacked("woz").rglob("woz_validate_de.json"))
+    result = cli("eval", "assistant-de", data, "--input", "words", "--json")
+    assert json.loads(result.stdout)["goal"]["accuracy"] >= 0.55
