@@ -329,7 +329,7 @@ class ScorerLine(Node):
 
 # Reading words
 
-READER_WORDINGS = ("small-words", "articles", "endings", "sounds")
+READER_WORDINGS = ("small-words", "articles", "endings", "sounds", "letters", "compounds")
 """The options of a phrase reader that name a wording."""
 READER_SCORES = {"inflected": "0.9", "misspelt": "0.7", "unlisted": "0"}
 """Those that are a number or a parameter, with their defaults."""

@@ -21,7 +21,10 @@ Breaks = Literal["marks", "small words"] | None
 """What may stand between the words of a name: "Washington, DC", "book a table"."""
 
 _SHORTEST_STEM: Final = 3
+_SHORTEST_COMPOUND_PART: Final = 4
+_LONGEST_COMPOUND: Final = 40
 _SHORTEST_MISSPELT: Final = 5
+_SHORTEST_MISSPELT_STEM: Final = 7
 _SHORTEST_MISSPELT_TWICE: Final = 9
 _MOST_CANDIDATES: Final = 3
 """A word that is a slip away from more names than this says nothing about any."""
@@ -30,8 +33,12 @@ _QUOTES: Final = frozenset("\"'“”„«»‹›‚*_[]{}¿¡")
 
 
 def read_tokens(text: str) -> list[Token]:
-    """The tokens that phrases see: all but quotation marks and the like."""
-    return [token for token in tokens_of(text) if token.text not in _QUOTES]
+    """The tokens that phrases see: all but quotation marks and the like. "L'" is read as "l"."""
+    return [
+        token._replace(text=token.text[:-1]) if token.text.endswith("'") else token
+        for token in tokens_of(text)
+        if token.text not in _QUOTES
+    ]
 
 
 def name_words(text: str) -> list[str]:
@@ -57,6 +64,10 @@ class WordForms:
     """Groups of letters that sound alike."""
     synonyms: Mapping[str, Sequence[str]] = attrs.field(factory=dict)
     """The words that may stand for each word inside a longer name."""
+    letters: Mapping[str, str] = attrs.field(factory=dict)
+    """The letter that each of these stands for, as `ae` does for the `a` of "ä"."""
+    joints: Sequence[str] = ()
+    """What may stand between the two parts of a compound. With none, no word is split."""
 
 
 class Found(NamedTuple, Generic[T]):
@@ -79,6 +90,8 @@ class Lexicon(Generic[T]):
         """What may follow each prefix before the name goes on."""
         self._words: set[str] = set()
         self._only_parts: set[str] = set()
+        self._by_plain_letters: dict[str, str] = {}
+        """The words and keys in which a letter is typed as several, by their form without that."""
         self._variants = lru_cache(limits.MEMO_ENTRIES)(self._find_variants)
         self._inflections = lru_cache(limits.MEMO_ENTRIES)(self._find_inflections)
         self._sound_of = {letters: group[0] for group in forms.sounds for letters in group}
@@ -97,6 +110,9 @@ class Lexicon(Generic[T]):
                 self._breaks.add((key, breaks))
             key += word
         self._meanings.setdefault(key, []).append(meaning)
+        for text in (*words, key) if self._forms.letters else ():
+            if (plain := self._plain_letters(text)) != text:
+                self._by_plain_letters[plain] = text
         self._only_parts.discard(key)
 
     def add_part(self, word: str, meaning: T) -> None:
@@ -107,7 +123,7 @@ class Lexicon(Generic[T]):
 
     def meanings(self, key: str) -> Sequence[T]:
         """What the name with this key means."""
-        return self._meanings.get(key, ())
+        return self._meanings.get(self._known(key) or key, ())
 
     def find(
         self, tokens: Sequence[Token], numerals: Mapping[int, Iterable[tuple[int, str]]]
@@ -182,16 +198,34 @@ class Lexicon(Generic[T]):
 
     def _find_variants(self, word: str) -> list[tuple[str, int]]:
         synonyms = (other for other in self._forms.synonyms.get(word, ()) if other in self._words)
-        variants = [(word, EXACT)] if word in self._words or word in self._meanings else []
+        variants = [(known, EXACT)] if (known := self._known(word)) else []
         variants += ((other, INFLECTED) for other in (*self._inflections(word), *synonyms))
         if variants or not word.isalpha() or self._forms.is_common(word):
             return variants
-        return [(other, MISSPELT) for other in self._misspellings(word)]
+        return [(other, MISSPELT) for other in self._parts(word) or self._misspellings(word)]
+
+    def _known(self, word: str) -> str | None:
+        """The word or key of a name that this is, however its letters are typed."""
+        if word in self._words or word in self._meanings:
+            return word
+        plain = self._plain_letters(word)
+        is_known = plain in self._words or plain in self._meanings
+        return plain if is_known else self._by_plain_letters.get(plain)
+
+    def _plain_letters(self, word: str) -> str:
+        for typed, letter in self._forms.letters.items():
+            word = word.replace(typed, letter)
+        return word
 
     def _find_inflections(self, word: str) -> list[str]:
         if word in self._forms.small or not word.isalpha():
             return []
-        others = (
+        known = filter(None, map(self._known, self._with_other_endings(word)))
+        # "Olive" may be the value "olives", but "check" is seldom "checking".
+        return [o for o in known if len(o) <= len(word) + 2 or not self._forms.is_common(word)]
+
+    def _with_other_endings(self, word: str) -> Iterable[str]:
+        return dict.fromkeys(
             word.removesuffix(ending) + other
             for group in self._forms.endings
             for ending in group
@@ -199,11 +233,31 @@ class Lexicon(Generic[T]):
             for other in group
             if other != ending
         )
-        known = (o for o in dict.fromkeys(others) if o in self._words or o in self._meanings)
-        # "Olive" may be the value "olives", but "check" is seldom "checking".
-        return [o for o in known if len(o) <= len(word) + 2 or not self._forms.is_common(word)]
+
+    def _parts(self, word: str) -> list[str]:
+        """The words of names in a compound of two, each part of which is such a word or common."""
+        if not self._forms.joints or len(word) > _LONGEST_COMPOUND:
+            return []
+        for at in range(_SHORTEST_COMPOUND_PART, len(word) - _SHORTEST_COMPOUND_PART + 1):
+            for joint in filter(word[:at].endswith, self._forms.joints):
+                parts = word[: at - len(joint)], word[at:]
+                named = [[k] if (k := self._known(p)) else self._inflections(p) for p in parts]
+                if any(named) and all(map(self._is_part, parts, named)):
+                    return [*named[0], *named[1]]
+        return []
+
+    def _is_part(self, part: str, named: list[str]) -> bool:
+        is_word = bool(named) or self._forms.is_common(part)
+        return is_word and len(part) >= _SHORTEST_COMPOUND_PART and part not in self._forms.small
 
     def _misspellings(self, word: str) -> list[str]:
+        """The words of names that this is a misspelling of, as it is or without its ending."""
+        endings = {e for group in self._forms.endings if "" in group for e in group if e}
+        stems = (word.removesuffix(e) for e in sorted(endings) if word.endswith(e))
+        long_stems = sorted((s for s in stems if len(s) >= _SHORTEST_MISSPELT_STEM), key=len)
+        return next(filter(None, map(self._near_words, (word, *reversed(long_stems)))), [])
+
+    def _near_words(self, word: str) -> list[str]:
         """The words of names that sound like this one, or else are the fewest slips away."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA

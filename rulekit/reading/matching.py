@@ -111,8 +111,8 @@ class Matcher(ABC):
 
 
 class _Word(Matcher):
-    def __init__(self, word: str, is_mark: bool) -> None:
-        self.first = frozenset((word, unaccented(word)))
+    def __init__(self, spellings: Iterable[str], is_mark: bool) -> None:
+        self.first = frozenset(spellings)
         self.needs = (self.first,)
         self._is_mark = is_mark
 
@@ -299,6 +299,7 @@ class PatternCompiler:
         slot_phrases: Each slot's own patterns.
         forms: `open` or `name` for each slot whose values cannot be found before a pattern says
             where they start.
+        letters: How else each of these letters may be typed, as `ä` may be `ae`.
     """
 
     def __init__(
@@ -306,7 +307,9 @@ class PatternCompiler:
         wordings: Mapping[str, Sequence[patterns.Pattern]],
         slot_phrases: Mapping[str, Sequence[patterns.Pattern]],
         forms: Mapping[str, str],
+        letters: Mapping[str, str],
     ) -> None:
+        self._letters = str.maketrans(dict(letters))
         self._wordings, self._slot_phrases, self._forms = wordings, slot_phrases, forms
         self._compiled: dict[tuple[patterns.Pattern, str | None, str], Matcher] = {}
         self.words: set[str] = set()
@@ -321,12 +324,16 @@ class PatternCompiler:
             self._compiled[key] = self._matcher(pattern, slot, digit)
         return self._compiled[key]
 
+    def spellings(self, word: str) -> tuple[str, ...]:
+        """The ways to type a pattern's word."""
+        return word, unaccented(word), word.translate(self._letters)
+
     def _matcher(self, pattern: patterns.Pattern, slot: str | None, digit: str) -> Matcher:
         match pattern:
             case patterns.Words(text):
                 tokens = read_tokens(text)
-                self.words.update(unaccented(token.text) for token in tokens)
-                words = [_Word(token.text, token.ends_clause) for token in tokens]
+                words = [_Word(self.spellings(token.text), token.ends_clause) for token in tokens]
+                self.words.update(*(word.first for word in words))
                 return words[0] if len(words) == 1 else _Series(words)
             case patterns.Series(parts):
                 return _Series([self.compile(part, slot, digit) for part in parts])

@@ -10,6 +10,7 @@ from rulekit import limits
 from rulekit.language import resolved
 from rulekit.language.program import Program
 from rulekit.language.word_patterns import Pattern, plain_texts
+from rulekit.model.folding import fold, unaccented
 from rulekit.model.ontology import Ontology
 from rulekit.model.trace import ValueMention
 from rulekit.reading.lexicon import WordForms, name_words, read_tokens
@@ -63,12 +64,6 @@ class PhraseBook:
             for name, slot in ontology.slots.items()
             if slot.free_text
         }
-        compiler = PatternCompiler(wordings, slot_phrases, unlisted)
-        self._index = PatternIndex(
-            (number, compiler.compile(option))
-            for number, phrase in enumerate(p for p in program.phrases if p.name not in disabled)
-            for option in options_of(written.pattern for written in phrase.patterns)
-        )
 
         def texts(option: str) -> list[list[str]]:
             return list(map(plain_texts, wordings.get(reader.option(option) or "", ())))
@@ -76,12 +71,25 @@ class PhraseBook:
         def groups(option: str) -> list[list[str]]:
             return [["".join(name_words(text)) for text in group] for group in texts(option)]
 
+        pairs = [[fold(text) for text in group] for group in texts("letters")]
+        letters = {group[0]: group[-1] for group in pairs if len(group[0]) == 1 and group[-1]}
+        compiler = PatternCompiler(wordings, slot_phrases, unlisted, letters)
+        self._index = PatternIndex(
+            (number, compiler.compile(option))
+            for number, phrase in enumerate(p for p in program.phrases if p.name not in disabled)
+            for option in options_of(written.pattern for written in phrase.patterns)
+        )
         synonyms = [
             [text for pattern in patterns for text in plain_texts(pattern)]
             for name, patterns in wordings.items()
             if program.wordings[name].synonyms
         ]
-        self.small_words = frozenset(word for group in groups("small-words") for word in group)
+        small = (read_tokens(text) for group in texts("small-words") for text in group)
+        self.small_words = frozenset(
+            spelling
+            for tokens in small
+            for spelling in compiler.spellings("".join(token.text for token in tokens))
+        )
         known = self.small_words | compiler.words
         forms = WordForms(
             self.small_words,
@@ -90,6 +98,8 @@ class PhraseBook:
             groups("endings"),
             groups("sounds"),
             _word_synonyms(synonyms),
+            {typed: unaccented(letter) for letter, typed in letters.items()},
+            [joint for group in groups("compounds") for joint in group],
         )
         self._finder = MentionFinder(ontology, forms, synonyms, typed)
         self._remembered = lru_cache(limits.MEMO_ENTRIES)(self._match)

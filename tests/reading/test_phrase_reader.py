@@ -250,3 +250,40 @@ def test_any_text_gives_a_distribution(stated):
         words = "".join(dice.choice(pieces) + dice.choice(("", " ")) for _ in range(8))
         (turn,) = stated.prepare([Turn(words=words)])
         assert sum(one.score for one in turn.user) == pytest.approx(1)
+
+
+TYPED_LETTERS = """language 1
+tracker sample
+reader plain = phrases(language = de, endings = ends, letters = umlaut, compounds = joint)
+wording ends: "[e|en|es]"
+wording umlaut: "ä|ae", "ü|ue"
+wording joint: "[s]"
+phrase elided: for "l' $value" then means deny($slot = $value)
+phrase unwanted: for "überhaupt nicht" then means negate()
+"""
+WORDS = Ontology(
+    [
+        Slot("word", ["grün", "Kaese", "Fusion", "isola", "libanesisch"]),
+        Slot("küche", ["roh"]),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "acts", "score"),
+    [
+        ("ueberhaupt nicht", "negate()", 1),
+        ("gruen", 'inform(word = "grün")', 1),
+        ("gruenes", 'inform(word = "grün")', 0.9),
+        ("Käse", "inform(word = Kaese)", 1),
+        ("l'isola", "deny(word = isola)", 1),
+        ("l' isola", "deny(word = isola)", 1),
+        ("Fusionsküche", "inform(word = Fusion)", 0.7),
+        ("libanseischen", "inform(word = libanesisch)", 0.7),
+        ("Fusionsreaktor", None, 1),
+    ],
+)
+def test_letters_elisions_compounds_and_misspelt_stems(words, acts, score):
+    found = odds(tracker_of(STATED, WORDS, TYPED_LETTERS), words)
+    expected = rulekit.parse_turn(f"system: {acts or 'nothing'} user: nothing").system
+    assert found[spell_acts(expected)] == score
