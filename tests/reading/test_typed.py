@@ -252,6 +252,12 @@ def test_a_head_count_is_only_for_a_slot_of_people():
     assert best("me and my wife", Slot("size", numbers=range(9), called=["guests"])) == "2"
 
 
+def test_a_slot_of_adults_takes_only_a_count_of_adults():
+    adults = Slot("adults", numbers=range(9))
+    counts = [best(text, adults) for text in ("just me", "my wife and I", "me and my son")]
+    assert counts == ["1", "2", None]
+
+
 def test_pieces():
     assert [read(text, CODE).piece for text in ("q x", "four seven", "QX4710")] == [1, 1, 0]
     assert read("four one five", PHONE).piece

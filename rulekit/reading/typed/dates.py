@@ -152,7 +152,9 @@ def _weekdays(fields: Fields, today: date) -> Days:
     elif step is None and this_week == today:
         weeks = {1: 0.55, 0: 0.4, -1: 0.05}
     elif not step:
-        weeks = {1: _COMING, 0: _PASSED} if passed else {0: _COMING, -1: _PASSED * (step is None)}
+        coming, is_bare = int(passed), step is None
+        weeks = {coming: _COMING, coming + 1: _AFTER_COMING * is_bare}
+        weeks[coming - 1] = _PASSED * (is_bare or passed)
     elif step > 0:
         weeks = {1: 0.65, 0: 0.35} if this_week > today + timedelta(1) else {1: 1}
     else:

@@ -12,7 +12,7 @@ from rulekit.reading.tokens import tokens_of
 PARTS: Final = ("base", "from", "until", "implied")
 """The fields that hold a whole stretch. The others hold a number."""
 FIELDS: Final = (
-    *("n", "seconds", "days", "months", "sign", "loose"),
+    *("n", "seconds", "days", "months", "sign", "loose", "adults"),
     *("year", "month", "day", "yyyymmdd", "weekday", "nth", "easter", "plus"),
     *("step", "week-step", "month-step", "year-step", "first", "last"),
     *("hour", "minute", "hhmm", "offset", "near", "am"),

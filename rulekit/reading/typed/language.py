@@ -27,7 +27,7 @@ VERSION: Final = 1
 
 _KEYS: Final = ("use", "numerals", "decimal-mark", "words", "spelling", "grammar")
 _LISTS: Final = (
-    *("small", "common", "endings", "misspelt", "no-numerals", "people"),
+    *("small", "common", "endings", "misspelt", "no-numerals", "people", "adults"),
     *("also-names", "no-names", "titles", "particles", "around-names", "surname"),
     *("spelling-links", "spelling-fillers"),
 )

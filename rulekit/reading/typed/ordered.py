@@ -208,7 +208,7 @@ def _mention(
         (("last", 1),) if type == "ordinal" and best.fields["n"] < 0 else spelled,
         min(best.score, _MOST_SCORE),
         min(max(candidate.stretch.cued for candidate in group), _MOST_CUED),
-        counts=language.words["people"] if best.symbol == "$head-count" else frozenset(),
+        counts=_counted(best, language),
     )
     if best.symbol in _INTERVALS and type != "number":
         # A slot without intervals takes the one end that was named, or the start of a loose one.
@@ -227,6 +227,15 @@ def _mention(
         implied = mention._replace(type="time", values=_spelled(_values(time, now, None)))
         return mention._replace(implied=implied if implied.values else None)
     return mention
+
+
+def _counted(stretch: Stretch, language: Language) -> frozenset[str]:
+    """What a slot must be called to take a head count. "Just me" is a number of adults too."""
+    if stretch.symbol != "$head-count":
+        return frozenset()
+    return language.words["people"].union(
+        language.words["adults"] if "adults" in stretch.fields else ()
+    )
 
 
 def _only(value: Value) -> tuple[tuple[str, float], ...]:

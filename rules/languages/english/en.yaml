@@ -46,6 +46,7 @@ grammar:
     a couple [of] | a pair [of] => n=2 score=0 cued=0.85
     a single => n=1 score=0 cued=0.6
     none | nil => n=0 score=0 cued=0.6
+    <$edge|,> (none|nil) <$edge|.|,|!|thanks|this time|at all> => n=0 score=0
   cents: |
     $whole{1-99} (cents|pence|p) => *n=0.01
   price: |
@@ -95,8 +96,10 @@ grammar:
   # Head counts
   self: |
     me | myself | i
+  spouse: |
+    wife | husband | partner | spouse | girlfriend | boyfriend | fiance | fiancee
   companion: |
-    wife | husband | partner | spouse | girlfriend | boyfriend | fiance | fiancee | date | friend | mate | buddy
+    $spouse | date | friend | mate | buddy
     son | daughter | child | kid | baby | toddler | infant | teenager | boy | girl | grandson | granddaughter
     mother | mom | mum | father | dad | brother | sister | aunt | uncle | cousin | niece | nephew | other half
     grandma | grandpa | grandmother | grandfather | granny | (mother|father|brother|sister) in law | roommate
@@ -145,9 +148,10 @@ grammar:
     $member{2-999} => score=0.1 cued=0.8
     <for> $member{1-1} <$stop> => score=0.1 cued=0.5
     (with|bringing) ($member|@whole (others|other people|guests)) => +n=1 score=0.6 cued=0.9
-    (just|only) [for] (me|myself) | (me|myself) (only|alone) | by myself | on my own | for myself => n=1 score=0.7 cued=0.95
+    (just|only) [for] (me|myself) | (me|myself) (only|alone) | by myself | on my own | for myself => n=1 adults=1 score=0.7 cued=0.95
     me | myself | alone | solo => n=1 score=0 cued=0.1
-    both of us => n=2 score=0.7
+    both of us => n=2 adults=1 score=0.7
+    $self (and|&) my $spouse | my $spouse (and|&) $self => n=2 adults=1 score=0.85
     <are|were|as|for> a couple <$stop> => n=2 score=0.55 cued=0.9
     @whole (seater|top) => score=0.7
   # Here "and I" begins a new clause.
@@ -725,6 +729,7 @@ words:
   people: >
     people person guest party passenger traveller traveler patient diner attendee visitor
     participant occupant rider pax headcount group seats covers
+  adults: adult grown
   misspelt: >
     tuesday wednesday thursday saturday tomorrow tonight yesterday january february september
     october november december morning afternoon evening midnight minutes christmas

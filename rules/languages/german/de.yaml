@@ -121,7 +121,7 @@ grammar:
     $party => score=0.8
     $member{2-999} => score=0.55 cued=0.9
     mit $member => +n=1 score=0.6 cued=0.9
-    nur [für] (ich|mich) | allein | alleine => n=1 score=0.6 cued=0.95
+    nur [für] (ich|mich) | allein | alleine => n=1 adults=1 score=0.6 cued=0.95
     zu zweit | (wir|uns) beide => n=2 score=0.9
     zu dritt => n=3 score=0.9
     zu viert => n=4 score=0.9
@@ -504,6 +504,7 @@ words:
   spelling-fillers: strich bindestrich schrägstrich minus groß großes klein kleines dann äh ähm
   no-numerals: komma ein
   people: person gast gäste gaste leute teilnehmer reisende passagier patient besucher plätze gruppe people guest
+  adults: erwachsen adult
   misspelt: >
     dienstag mittwoch donnerstag freitag samstag sonntag übermorgen februar september oktober
     november dezember vormittag nachmittag

@@ -105,7 +105,7 @@ grammar:
     $party => score=0.8
     $member{2-999} => score=0.55 cued=0.9
     con $member => +n=1 score=0.6 cued=0.9
-    (solo|soltanto) [per] (io|me) | da (solo|sola) => n=1 score=0.7 cued=0.95
+    (solo|soltanto) [per] (io|me) | da (solo|sola) => n=1 adults=1 score=0.7 cued=0.95
     (siamo|saremo|saremmo|veniamo|verremo) [in] @whole{2-999} | noi @whole{2-99} => score=0.9
     <$edge> in @whole{2-99} <$stop> => score=0.6 cued=0.97
 
@@ -466,6 +466,7 @@ words:
   spelling-fillers: trattino barra spazio maiuscola maiuscolo minuscola minuscolo lettera poi ehm
   no-numerals: un una virgola prime primi
   people: person ospit coperti posti partecipant passegger pazient viaggiator commensali gruppo people guest
+  adults: adult
   misspelt: >
     martedi mercoledi giovedi venerdi domenica dopodomani febbraio settembre ottobre novembre
     dicembre pomeriggio mezzogiorno mezzanotte
