@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
+from rulekit.explain.words import ReadText, quoted
 from rulekit.model import trace
-from rulekit.model.act import spell_acts
 from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.tracker.tracker import Tracker
-
-_MEANINGS = 2
 
 
 def words_read(tracker: Tracker, state: State, turn: Turn) -> Iterator[str]:
@@ -18,12 +16,9 @@ def words_read(tracker: Tracker, state: State, turn: Turn) -> Iterator[str]:
     guesses = [event for event in events if isinstance(event, trace.WordsRead)]
     if not guesses:
         return
-    read = max(guesses, key=lambda guess: guess.score)
+    read = ReadText.of(0, max(guesses, key=lambda guess: guess.score), tracker.program)
     for stretch in read.stretches:
-        if meant := [meaning for meaning in stretch.meanings if meaning.acts]:
-            acts = [f"{spell_acts(one.acts)} at {one.score:.2f}" for one in meant[:_MEANINGS]]
-            more = " or …" * (len(meant) > _MEANINGS)
-            words = read.text[stretch.start : stretch.end]
-            yield f'"{words}" means {" or ".join(acts)}{more}  [{stretch.phrase}]'
+        if stretch.meanings:
+            yield f"{quoted(stretch.words)} means {stretch.meaning()}  [{stretch.phrase.text}]"
     if read.unexplained:
-        yield "not read: " + ", ".join(f'"{read.text[a:b]}"' for a, b in read.unexplained)
+        yield f"not read: {', '.join(map(quoted, read.unexplained))}"

@@ -66,8 +66,8 @@ def story_of(
 
 def _said(record: TurnRecord, label: Label) -> dict[str, Any]:
     turn = record.turn
-    read = [o for heard in record.hypotheses for o in heard.origins if record.words_read]
-    guesses: list[Origin | Hypothesis] = [*(read or turn.user)]
+    read = {o.acts: o for heard in record.hypotheses for o in heard.origins if record.words_read}
+    guesses: list[Origin | Hypothesis] = [*(read.values() or turn.user)]
     guesses.sort(key=lambda guess: -guess.score)
     texts = sorted(turn.words, key=lambda text: -text.score)
     facts = [(name, row) for name, rows in turn.facts.items() for row in rows]

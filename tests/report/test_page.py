@@ -23,7 +23,10 @@ def dialogs(folder, *turns, id="one", ontology="restaurants"):
     """A file of one dialog. JSON is YAML."""
     content = {"format": "rulekit-dialogs", "version": 1, "ontology": ontology}
     path = folder / "dialogs.yaml"
-    path.write_text(json.dumps({**content, "dialogs": [{"id": id, "turns": turns}]}))
+    path.write_text(
+        json.dumps({**content, "dialogs": [{"id": id, "turns": turns}]}, ensure_ascii=False),
+        "utf-8",
+    )
     return path
 
 
@@ -207,3 +210,25 @@ def test_dstc2_dev_is_small_and_can_be_browsed_to_its_end(report, visit, real_da
     page = visit(path, "#505/0")
     assert page.inner_text("#story h2") == data_in(path)["dialogs"][-1]["id"]
     assert "0.630" in page.locator(".tile").first.inner_text()
+
+
+def test_words_are_shown_with_their_phrases_and_stay_text(report, visit, tmp_path):
+    words = f"😀 Thai food {HOSTILE}"
+    data = dialogs(tmp_path, {"words": words, "label": {"goal": {"food": "thai"}}})
+    page = visit(report("assistant-en", data))
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    assert page.locator(".guess q").first.text_content() == words
+    assert page.locator(".explained").first.text_content() == "Thai food"
+    first = page.locator(".stretch").first.text_content()
+    assert re.search(r"inform\(food = thai\).* by [\w-]+ \([\w-]+\.rules:\d+\)", first)
+    assert "onerror" in page.locator(".stretch.note").text_content()
+    assert 0 < page.locator("#rules tbody tr:visible").count() < 20
+
+
+def test_a_label_in_another_letter_case_is_the_same_value(report, tmp_path):
+    first, second = ({"user": f'inform(name = "{name}")'} for name in ("ada byrne", "Bo Li"))
+    label = {"label": {"goal": {"name": "Ada Byrne"}}}
+    data = dialogs(tmp_path, first | label, second | label, ontology="clinic")
+    found = data_in(report("yarbus", data))
+    assert [kind["kind"] for kind in found["tracks"][0]["kinds"]] == ["lost"]
+    assert "Ada Byrne" not in found["dialogs"][0]["values"]

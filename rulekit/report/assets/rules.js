@@ -1,5 +1,7 @@
 // How often each phrase, rewrite and rule fired, helped and hurt.
 
+const MOST_IDLE = 20; // More that never fired are folded away.
+
 function showRules() {
   const scored = report.tracks.length > 0;
   const most = (...keys) => Math.max(1, ...report.rules.flatMap((r) => keys.map((k) => r[k] ?? 0)));
@@ -14,15 +16,17 @@ function showRules() {
     return [el("td.figure", figure), el(`td.gauge.${column}`, count > 0 && bar(count / scales[column]))];
   }
 
-  const rows = report.rules.map((rule) =>
+  const row = (rule) =>
     el(
       "tr",
       el("td", el("details", el("summary", rule.name), el("pre", rule.text))),
       el("td.note", rule.scope),
       el("td.note", rule.place),
       columns.map((column) => cells(rule, column)),
-    ),
-  );
+    );
+  const headings = ["name", "track", "line", ...columns.flatMap((column) => [` ${column}`, ""])];
+  const idle = report.rules.filter((rule) => !rule.fired);
+  const folded = idle.length > MOST_IDLE ? idle : [];
   put(
     byId("rules"),
     el("h2", "Rules"),
@@ -31,6 +35,8 @@ function showRules() {
       "Counts of turns. Choose one to see its dialogs. ",
       scored && "A rule helped a turn that goes wrong when the rule is off, and hurt one that then goes right.",
     ),
-    table(["name", "track", "line", ...columns.flatMap((column) => [` ${column}`, ""])], rows),
+    table(headings, report.rules.filter((rule) => !folded.includes(rule)).map(row)),
+    folded.length > 0 &&
+      el("details", el("summary", `${whole(folded.length)} that never fired`), table(headings, folded.map(row))),
   );
 }
