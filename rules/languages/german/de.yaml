@@ -452,7 +452,7 @@ grammar:
     vor $day-end:until => plus=-1 score=0.9
     zwischen $day-end:from (und|$to) $day-end:until => loose=1 score=0.9
     [vom|von] $day-end:from $to $day-end:until => score=0.9
-    [vom] @day-figure:from $to @day-and-month:until => score=0.9
+    [vom|von] @day-figure:from [.] $to @day-and-month:until => score=0.95
     (innerhalb von|in den nächsten|binnen) $days:until => score=0.7
   no-date: |
     (guten|schönen|schoenen|am|jeden|frühen) morgen | <$near-day:_|$weekday:_> morgen
@@ -560,3 +560,9 @@ words:
     vergessen verschieben verstanden verstehe verstehen vogel vormittag vorname wahl wald warten
     wasser weg wein weiß weiter wenig westen wetter wichtig wiederholen wiedersehen winter wirklich
     wissen woche wochenende wohnen wolf wunderbar zahl zahlen zeit zentrum ziel zimmer zug zurück
+    ärgerlich allergisch begeistert bereit berufstätig beschäftigt dankbar durstig einverstanden
+    enttäuscht erkältet erreichbar fit flexibel froh gespannt gesund glücklich hungrig interessiert
+    kunde kundin ledig mitglied müde nervös neugierig örtlich patient patientin privat ratlos rentner
+    sauer schwanger student studentin traurig überrascht umgezogen unsicher unterwegs unzufrieden
+    verheiratet verhindert versichert verwirrt vegetarier wach wütend zufrieden zuhause
+    absolut echt etwas extrem genervt gestresst komplett total völlig ziemlich diabetiker allergiker

@@ -517,3 +517,8 @@ words:
     stanza stazione stelle stesso strada subito sud tardi tavolo taxi telefono tempo tipo treno
     trovare ultimo urgente vedere vegano vegetariano venerdì venire vero via viaggio vicino vino
     visita volo volta zona domenica
+    affamato affamata allergica arrabbiato arrabbiata celiaco celiaca cliente confuso confusa contento
+    contenta curioso curiosa deluso delusa disperato disperata impegnato impegnata incinta indeciso
+    indecisa interessato interessata libera malato malata occupato occupata paziente pensionato
+    preoccupato preoccupata pronto pronta sicura soddisfatto soddisfatta sposato sposata stanco stanca
+    stato stata studente triste vegana vegetariana
