@@ -347,7 +347,7 @@ grammar:
     $century:+year $numeral{10-99}:+year
     [im|des] $steps:year-step (jahr|jahres)
   day-rank: |
-    $rank{1-31}:day
+    $rank{1-31}:day => cued=0.95
   some-month: |
     $month [.] [$year] | $other-month
   day-and-month: |
@@ -452,7 +452,7 @@ grammar:
     vor $day-end:until => plus=-1 score=0.9
     zwischen $day-end:from (und|$to) $day-end:until => loose=1 score=0.9
     [vom|von] $day-end:from $to $day-end:until => score=0.9
-    [vom|von] @day-figure:from [.] $to @day-and-month:until => score=0.95
+    [vom|von] (@day-figure:from|@day-rank:from) $to @day-and-month:until => score=0.95
     (innerhalb von|in den nächsten|binnen) $days:until => score=0.7
   no-date: |
     (guten|schönen|schoenen|am|jeden|frühen) morgen | <$near-day:_|$weekday:_> morgen
