@@ -44,7 +44,11 @@ grammar:
   amount: |
     $figure | $numeral
   number: |
-    $amount => score=0
+    $amount | $measure => score=0
+  # A figure with its unit in the same token, as in `2.8kg`.
+  measure: |
+    $figure (~g|~kg|~kgs|~mg|~lb|~lbs|~oz|~t|~mm|~cm|~m|~km|~mi|~ft|~in|~l|~ml|~cl|~cc|~sqm|~sqft)
+    $figure (~kb|~mb|~gb|~tb|~mbps|~gbps|~hz|~ghz|~w|~kw|~kwh|~v|~hp|~mph|~kmh|~x|~pax|~ppl|~eur|~usd)
   ordinal: |
     $rank => score=0
   rank: |

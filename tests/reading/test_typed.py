@@ -119,7 +119,7 @@ ONLY_WHEN_ASKED = [
     *cases(NUMBER, "en", """
         a hundred and five = 105; 1,200.50 = 1200.5; three point five = 3.5; -5 = -5; 2k = 2000
         a couple = 2; half a dozen = 6; under $50 = ../50; between 3 and 5 = 3/5
-        4 stars or more = 4/..
+        4 stars or more = 4/..; 2.8kg = 2.8; under 5ft = ../5; the 4th floor = 4; Eleventh = 11
     """),
     *cases(NUMBER, "de", "dreiundzwanzig = 23; 1.200,50 = 1200.5; für 4. = 4"),
     *cases(NUMBER, "it", "ventitré = 23; meno di 50 euro = ../50; una persona = 1"),
@@ -256,6 +256,25 @@ def test_a_slot_of_adults_takes_only_a_count_of_adults():
     adults = Slot("adults", numbers=range(9))
     counts = [best(text, adults) for text in ("just me", "my wife and I", "me and my son")]
     assert counts == ["1", "2", None]
+
+
+def test_a_unit_in_the_same_token_is_a_cue_for_a_slot_of_that_name():
+    slots = Slot("memory", type="number", called=["GB"]), Slot("gift", type="number")
+    assert [best("16GB, 5ft", slot, asked=False) for slot in slots] == ["16", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("out on May 28th, home on the 2nd", "2027-06-02"),
+        ("May 12th, no, the 10th", "2027-05-10"),
+        ("we come on May 12th and stay until the 19th", "2027-05-19"),
+    ],
+)
+def test_a_bare_day_is_read_from_the_date_before_it(text, last):
+    mentions = finder_of("en").mentions(tokens_of(text), NOW, ["date"])
+    days = (narrow(m, Slot("day", type="date"), NOW) for m in mentions if m.start > 3)
+    assert {day.values[0][0] for day in days} == {last}
 
 
 def test_pieces():

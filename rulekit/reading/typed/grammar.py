@@ -167,7 +167,7 @@ def _alternatives(
 
 
 def _items(text: str, known: Collection[str], place: Place) -> tuple[Item, ...]:
-    if text[0] == "~" and len(text) == 2:
+    if text[0] == "~" and len(text) > 1:
         return (Item(text),)
     if text[0] not in "$@" or len(text) == 1:
         tokens = tokens_of(text.removesuffix("'") or text)

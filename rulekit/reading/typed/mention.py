@@ -27,8 +27,8 @@ class TypedMention(NamedTuple):
     piece: bool = False
     """The value is too short for the slot's code or phone number, and more may follow."""
     counts: frozenset[str] = frozenset()
-    """For a number of people, such as "my wife and I": a slot takes it only if it has one of these
-    words in a name."""
+    """For a number of certain things, such as "my wife and I" or "16GB": a slot takes it only if it
+    has one of these words in a name."""
     fallbacks: tuple["TypedMention", ...] = ()
     """What to read if a slot cannot take these values: the 14:00 of "after 2", or a code without
     the word before it."""

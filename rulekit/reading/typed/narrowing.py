@@ -1,5 +1,6 @@
 """Fits a typed mention to one slot, by the slot's bounds, shape and other settings."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Final
@@ -55,9 +56,10 @@ def shares(weighted: Iterable[tuple[str, float]]) -> tuple[tuple[str, float], ..
 
 
 def is_named(slot: Slot, words: frozenset[str]) -> bool:
-    """Whether one of these words is in a name of the slot."""
+    """Whether one of these words is in a name of the slot. A short one must stand alone there."""
     names = unaccented(fold(" ".join((slot.name.rpartition(".")[2], *slot.called))))
-    return any(word in names for word in words)
+    whole = re.findall(r"[^\W_]+", names)
+    return any(word in (names if len(word) > 3 else whole) for word in words)
 
 
 def _ends_are_valid(value: str, slot: Slot, today: date | None) -> bool:

@@ -44,13 +44,15 @@ grammar:
     [nought|zero] point $fraction => score=0 cued=0.9
     $whole:+n $currency [and] $cents:+n => score=0
     a couple [of] | a pair [of] => n=2 score=0 cued=0.85
+    <$edge [the|on the]> $rank <$edge|.|!|please> => score=0 cued=0.75
+    $rank <floor|level|storey|grade|row|year|edition> => score=0
     a single => n=1 score=0 cued=0.6
     none | nil => n=0 score=0 cued=0.6
     <$edge|,> (none|nil) <$edge|.|,|!|thanks|this time|at all> => n=0 score=0
   cents: |
     $whole{1-99} (cents|pence|p) => *n=0.01
   price: |
-    [$currency] @amount [$currency]
+    [$currency] @amount [$currency] | @measure
   currency: |
     $ | £ | € | ¥ | dollar | dollars | bucks | pound | pounds | quid | euro | euros | cents | usd | eur | gbp
   at-most: |
