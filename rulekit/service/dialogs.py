@@ -30,7 +30,7 @@ from rulekit.tracker.tracker import Tracker
 _ATTEMPTS: Final = 8
 _FULL: Final = "go on under another dialog id, or with POST /step, which keeps nothing"
 
-Question = Callable[[Tracker, Sequence[Turn]], Explanation | WhyNot]
+Explainer = Callable[[Tracker, Sequence[Turn]], Explanation | WhyNot]
 
 
 def _unknown(dialog: str) -> RequestError:
@@ -145,9 +145,9 @@ def _alike(one: State, other: State) -> bool:
 
 
 def inquire(
-    store: Store, tracker: Tracker, dialog: str, after: int | None, question: Question
+    store: Store, tracker: Tracker, dialog: str, after: int | None, explainer: Explainer
 ) -> answers.Explained:
-    """Put a question to a dialog as it stood after one of its turns, by default the last."""
+    """Explain a dialog as it stood after one of its turns, by default the last."""
     head, entries = store.history(dialog)
     if head is None:
         raise _unknown(dialog)
@@ -157,7 +157,7 @@ def inquire(
     turns = [_sent(dialog, entry).tracked for entry in entries]
     matches = _alike(_replayed(tracker, turns), _state(store, tracker, dialog, head))
     try:
-        result = question(tracker, turns[: None if after is None else after + 1])
+        result = explainer(tracker, turns[: None if after is None else after + 1])
     except RulekitError as problem:
         fields = {"unknown-track": "track", "unknown-slot": "slot", "bad-query": "value"}
         raise request_error(problem, fields.get(problem.diagnostics[0].code)) from None

@@ -124,8 +124,8 @@ def add_stored(app: FastAPI, worker: Worker) -> None:
         dialog: DialogId, slot: SlotName, value: Value, track: Track = None, turn: TurnNumber = None
     ) -> Response:
         """Name what kept a value out."""
-        question = partial(explain.why_not, slot=slot, value=value, track=track)
-        return json_response(dialogs.inquire(store, rules.loaded.tracker, dialog, turn, question))
+        explainer = partial(explain.why_not, slot=slot, value=value, track=track)
+        return json_response(dialogs.inquire(store, rules.loaded.tracker, dialog, turn, explainer))
 
     @app.get("/health", **operation("health", answers.Health, 503))
     def health(request: Request) -> Response:

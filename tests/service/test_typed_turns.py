@@ -61,6 +61,13 @@ def test_words_are_read_by_the_servers_clock(post, store, loaded):
     assert replays(store, loaded)
 
 
+def test_an_explanation_has_the_words(post, store, loaded):
+    post(words="with Dr Moreau, perchance")
+    answer = dialogs.inquire(store, loaded.tracker, "d", None, explain)
+    assert '"Dr Moreau" means inform(doctor = Moreau)' in answer.text
+    assert answer.details["words"][0]["unexplained"] == ["perchance"]
+
+
 def test_now_is_filled_in_and_stored(post, store, loaded):
     first = post(id=1, user="inform(urgency = urgent, day = 2027-03-03)")
     assert (first.state["now"], first.best["goal"]) == (
