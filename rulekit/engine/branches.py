@@ -46,7 +46,8 @@ class GuardReader:
     def __init__(self, key: ReaderKey) -> None:
         self._piece, source, slots, member = key
         self._named: dict[Choice, dict[str | None, str | None]] = {}
-        for choice, value in atoms(self._piece.guard):
+        self._tests = len(tests := atoms(self._piece.guard))
+        for choice, value in tests:
             if choice.source == source and choice.member == member and choice.slot in slots:
                 self._named.setdefault(choice, {})[value] = value
         self.places = [slots.index(choice.slot) for choice in self._named]
@@ -63,7 +64,7 @@ class GuardReader:
         ]
         answers = list(zip(*seen, strict=True))
         distinct = dict.fromkeys(answers)
-        budget.spend_on_guards(len(distinct))
+        budget.spend_on_guards(len(distinct), len(distinct) * self._tests)
         fits = len(self._known) + len(distinct) <= _REMEMBERED
         known, lefts = (self._known, self._distinct) if fits else ({}, {})
         for answer in distinct:
@@ -122,9 +123,7 @@ class Brancher(NamedTuple):
             for one in dict.fromkeys((*shared, *ruling))
             if one.source != self.has and not (own and own(one))
         ]
-        worlds = split(pieces, links, self.sources)
-        self.budget.spend_on_guards(len(worlds) * len(pieces))
-        return worlds
+        return split(pieces, links, self.sources, self.budget)
 
     def steps(self, factor: Factor, pieces: Pieces, afterwards: bool) -> Steps:
         """The transition of each of the factor's slots that may change in one pass."""

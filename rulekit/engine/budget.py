@@ -3,8 +3,8 @@
 _GOAL_OVERHEAD = 20
 """What it costs to build and keep a goal, beside its slots."""
 
-_GUARD = 300
-"""What it costs to settle the guard of one piece of evidence."""
+_GUARD, _TEST = 200, 60
+"""What it costs to settle the guard of one piece of evidence, and each test of a choice in it."""
 
 
 class TooManyGoals(Exception):
@@ -38,6 +38,6 @@ class Budget:
         """The same, for building this many goals of this many slots."""
         self.spend(count * (slots + _GOAL_OVERHEAD))
 
-    def spend_on_guards(self, count: int) -> None:
-        """The same, for settling this many guards."""
-        self.spend(count * _GUARD)
+    def spend_on_guards(self, count: int, tests: int = 0) -> None:
+        """The same, for settling this many guards, which hold this many tests in all."""
+        self.spend(count * _GUARD + max(tests, count) * _TEST)

@@ -92,4 +92,5 @@ def _own_acts(program: Program, ontology: Ontology) -> Iterable[Row]:
     for node in resolved.inside(filter(is_own, program.matchers)):
         if isinstance(node, resolved.Says | resolved.Rewrite):
             name = ontology.act_name(node.act.name)
-            yield from [] if name in declared else [(node.speaker, name)]
+            if name not in declared:
+                yield node.speaker, name

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from rulekit import limits
 from rulekit.diagnostics import error
+from rulekit.engine.budget import Budget
 from rulekit.engine.guards import EVERY_VALUE, Choice, Picks, atoms, given
 from rulekit.engine.rules import Piece
 from rulekit.engine.sources import Sources
@@ -39,18 +40,23 @@ def assume(pieces: Pieces, picks: Picks) -> Pieces:
     return tuple(left)
 
 
-def split(pieces: Pieces, choices: Iterable[Choice], sources: Sources) -> dict[Pieces, float]:
+def split(
+    pieces: Pieces, choices: Iterable[Choice], sources: Sources, budget: Budget | None = None
+) -> dict[Pieces, float]:
     """What is left of the pieces in each world, with its probability. Equal worlds are merged."""
     worlds = {pieces: 1.0}
     for choice in choices:
         odds = sources[choice.source].odds(choice)
         before, worlds = worlds, {}
         for world, p in before.items():
-            named = {a.value for piece in world for a in atoms(piece.guard) if a.choice == choice}
+            tests = [atom for piece in world for atom in atoms(piece.guard)]
+            named = {atom.value for atom in tests if atom.choice == choice}
             ways: dict[str | None, float] = {}
             for value, q in odds.items():
                 way = value if value in named or EVERY_VALUE in named else OTHER
                 ways[way] = ways.get(way, 0.0) + q
+            if budget:
+                budget.spend_on_guards(len(ways) * len(world), len(ways) * len(tests))
             for way, q in ways.items():
                 left = assume(world, {choice: way}) if named else world
                 worlds[left] = worlds.get(left, 0.0) + p * q

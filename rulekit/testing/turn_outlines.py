@@ -203,10 +203,7 @@ class _OutlineBuilder:
                 if self.depth and not isinstance(condition.value, resolved.Unknown):
                     self._believe(condition, known)
             case resolved.BuiltinCall(_, (act, _)) if "order" in condition.relation.reads:
-                columns = {self.pool.slot(slots) for _ in range(2 * bool(slots))}
-                for _ in range(self.pool.pick((2, 1, 3))):
-                    row = {name: self.pool.any_value(slots[name]) for name in sorted(columns)}
-                    outline.system.add(Act(_text(act, known) or "", row))
+                self._list_options(_text(act, known) or "")
             case resolved.DefineCall():
                 self._call(condition, known, track)
             case (
@@ -225,6 +222,16 @@ class _OutlineBuilder:
                 pass  # No part of a turn meets these: they follow from its values.
             case _:
                 assert_never(condition)
+
+    def _list_options(self, act: str) -> None:
+        """Have the system give a few options, unless it does already."""
+        slots = self.outliner.ontology.slots
+        if any(said.name == act and said.arguments for said in self.outline.system):
+            return
+        columns = sorted({self.pool.slot(slots) for _ in range(2 * bool(slots))})
+        for _ in range(self.pool.pick((2, 1, 3))):
+            row = {name: self.pool.any_value(slots[name]) for name in columns}
+            self.outline.system.add(Act(act, row))
 
     def _call(self, call: resolved.DefineCall, known: Bindings, track: str | None) -> None:
         define = self.outliner.program.defines[call.name]

@@ -64,8 +64,11 @@ def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) 
         def done() -> bool:
             return bool(search.result.failures or search.result.fired[target.switch.name])
 
+        # A bundled file that this one uses has its own tests, and may be idle with this ontology.
+        source = tracker.program.source_of(target.switch.place)
+        is_used = source.bundled and source is not tracker.program.sources[0]
         if not done():
-            search.run(make, done, max(examples, EXAMPLES))
+            search.run(make, done, max(examples // 4, 5) if is_used else max(examples, EXAMPLES))
 
     # Most of a bundled language is for slots that this ontology lacks.
     source_of = tracker.program.source_of

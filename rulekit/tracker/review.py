@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from rulekit.diagnostics import Diagnostic, RulekitError
-from rulekit.language.checks import acts, reachability, relations, spelling, unused, vocabulary
+from rulekit.language.checks import (
+    acts,
+    comparisons,
+    reachability,
+    relations,
+    spelling,
+    unused,
+    vocabulary,
+)
 from rulekit.language.checks.phrases import slot_phrases
 from rulekit.language.findings import Findings
 from rulekit.language.program import Source
@@ -34,6 +42,7 @@ def review(
     vocabulary.check(program, ontology, findings)
     if ontology:
         spelling.check(program, ontology, findings)
+        comparisons.check(program, ontology, findings)
     try:
         if ontology:
             slot_phrases(ontology)

@@ -217,3 +217,49 @@ def test_values_never_heard_come_in_the_order_of_their_text(numbers):
     belief = spread_over(numbers, unknown=1).belief()
     (only,) = belief.distributions
     assert list(belief.ranked(only)) == ranked(belief.goals(only))
+
+
+def test_a_join_tries_only_the_rows_that_match(monkeypatch):
+    rows = "".join(f"fact venue(v{n}, {n % 30}, {n // 30})\n" for n in range(900))
+    join = """end track found separately over own slots name
+      rule look-up:
+        when goal has s0 = $a and goal has s1 = $b and venue($name, $a, $b)
+        then support name = $name
+    end
+    """
+    monkeypatch.setattr(limits, "MATCHES", 20)
+    built = tracker(INFORM + join + rows, 2, 30)
+    said = Turn(user=[Hypothesis([Act("inform", {"s0": "7", "s1": "2"})])])
+    assert built.step(built.start(), said).best("found") == {"name": "v67"}
+
+
+def test_nested_denials_are_compiled_once_each():
+    test = "s.entropy > 1"
+    for _ in range(14):
+        test = f"not (user says hello() and {test})"
+    rule = f"rule deep: when s suggests $slot = $v and {test} then support $slot = $v end"
+    built = tracker(f"scorer s = any() track goal jointly over informable {rule}", 1, 2)
+    said = Turn(suggestions={"s": (Suggestion("s0", "1", 0.9, {"entropy": 2.0}),)})
+    assert built.step(built.start(), said).best() == {"s0": "1"}
+
+
+def test_large_guards_count_as_work(monkeypatch):
+    rule = """scorer s = any() track goal jointly over informable
+      rule heard:
+        when user says inform($slot = $value)
+         and not (s suggests $one = $same and s suggests $other = $same and $one != $other)
+        then support $slot = $value
+    end"""
+    said = [Hypothesis([Act("inform", {"s0": "1", "s1": "1"})])]
+    monkeypatch.setattr(limits, "UPDATE_CELLS", 200_000)
+    built = tracker(rule, 6, 6)
+    with pytest.raises(RulekitError, match="take too long"):
+        built.step(built.start(), suggested(6, [0.15] * 6, user=said))
+
+
+def test_a_division_by_zero_in_the_file_is_as_in_a_setting():
+    rule = """rule r: when user says inform($slot = $value)
+      then support $slot = $value with chance min(1 / spread, 1) end"""
+    built = tracker(f"parameter spread = 0 track goal jointly over informable {rule}", 1, 2)
+    said = Turn(user=[Hypothesis([Act("inform", {"s0": "1"})])])
+    assert built.step(built.start(), said).belief().marginal("s0")["1"] == 1

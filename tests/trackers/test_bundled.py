@@ -42,7 +42,9 @@ def test_a_short_verify_passes(cli, path):
     assert result.stdout, result.stderr
     report = json.loads(result.stdout)
     if path.is_relative_to(ROOT / "rules"):  # An example's ontology leaves some used rules idle.
-        assert [name for name, turns in report["fired"].items() if not turns] == []
+        program = load_program(path)
+        own = {node.name for node in program.matchers if program.in_main_file(node)}
+        assert [name for name, turns in report["fired"].items() if name in own and not turns] == []
     for found in report["properties"]:
         assert found["passed"], f"{found['failures']}\n{found['test']}"
         assert found["cases"], f"no case of {found['title']!r} was tried"
