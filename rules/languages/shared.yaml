@@ -79,6 +79,13 @@ grammar:
   duration: |
     $hours | $days => score=0.85
     $days [$and] $hours => score=0.85
+  # A number with no unit, as an answer. The slot's bounds may leave one reading.
+  bare-length: |
+    $amount{15-999}:seconds => *seconds=60 share=0.8
+    $amount{15-999}:days => share=0.2
+    $amount{1-14}:seconds => *seconds=3600 share=0.45
+    $amount{1-14}:days => share=0.35
+    $amount{1-14}:seconds => *seconds=60 share=0.2
   unit: |
     $clock-unit:seconds | $day-unit:days | $month-unit:months
   durations: |

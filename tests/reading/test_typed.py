@@ -124,6 +124,7 @@ ONLY_WHEN_ASKED = [
     *cases(NUMBER, "de", "dreiundzwanzig = 23; 1.200,50 = 1200.5; für 4. = 4"),
     *cases(NUMBER, "it", "ventitré = 23; meno di 50 euro = ../50; una persona = 1"),
     *cases(TIME, "en", "three = 15:00; 1415 = 14:15; 6.45 = 18:45"),
+    *cases(DURATION, "en", "45 = PT45M; maybe two = PT2H"),
     *cases(DATE, "en", "the second = 2027-04-02; wed = 2027-03-10"),
     *cases(NAME, "en", """
         yeah it's Tom Okafor = Tom Okafor; uh will okafor thanks = will okafor; Harding = Harding
@@ -171,6 +172,7 @@ def test_small_talk_names_nothing_even_when_asked(language, text):
         "will you repeat it",
         "do you have teff",
         "August 7th",
+        "is there hatha yoga on Monday",
         "Good Morning",
     ],
 )

@@ -18,6 +18,8 @@ Fields = Mapping[str, float]
 
 _COMING, _PASSED, _AFTER_COMING = 0.85, 0.1, 0.02
 """The weights of the next, the last and the next but one of a day that recurs."""
+_WEEK_LATER: Final = 0.004
+"""A bare weekday hardly ever skips the coming one, unless it picks from dates on offer."""
 _RECENT_DAYS: Final = 7
 """A day of the year that passed so lately is as likely meant as the one in a year."""
 _WRONG_WEEKDAY: Final = 0.1
@@ -153,7 +155,7 @@ def _weekdays(fields: Fields, today: date) -> Days:
         weeks = {1: 0.55, 0: 0.4, -1: 0.05}
     elif not step:
         coming, is_bare = int(passed), step is None
-        weeks = {coming: _COMING, coming + 1: _AFTER_COMING * is_bare}
+        weeks = {coming: _COMING, coming + 1: _WEEK_LATER * is_bare}
         weeks[coming - 1] = _PASSED * (is_bare or passed)
     elif step > 0:
         weeks = {1: 0.65, 0: 0.35} if this_week > today + timedelta(1) else {1: 1}

@@ -1,6 +1,7 @@
 """Finds the names of persons, by their capitals or, in speech, by their being no everyday words."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Final
 
 from rapidfuzz import fuzz
@@ -51,7 +52,7 @@ class NameFinder:
             return 0
         if not self._is_capitalised(name.end - 1):
             # In a transcript, two rare words in a row are as good a sign as there is.
-            return _TWO_RARE_WORDS if is_long else 0
+            return _TWO_RARE_WORDS if is_long and (is_first or not self._has_capitals) else 0
         return _LOWER_CASE if is_long else 0 if is_first else _AMONG_OTHER_WORDS
 
     def name_at(self, start: int) -> TypedMention | None:
@@ -73,6 +74,12 @@ class NameFinder:
         if spelled:
             words, end, score = _respelled(words, spelled[0]), last, _CAPITALISED
         return TypedMention(start, end, "name", ((" ".join(words), 1),), 0, score)
+
+    @cached_property
+    def _has_capitals(self) -> bool:
+        """Whether the user writes capitals, other than to start a clause or in a word like "I"."""
+        others = (at for at in range(len(self._tokens)) if not self._is(at, "around-names"))
+        return any(self._is_capitalised(at) and not self._starts_clause(at) for at in others)
 
     def _may_start_name(self, at: int) -> bool:
         """With no cue, few small words do: "di" in "Di Maria", but not in "sono di Roma"."""

@@ -198,6 +198,8 @@ grammar:
     overnight => days=1 score=0.3 cued=0.85
     $digits:seconds m => *seconds=60 score=0.2 cued=0.9
     (for|$about|for $about) @duration
+    <another|an extra> $unit => score=0
+    <$edge [$about|maybe|just]> $bare-length <$edge|.|!|please> => score=0 cued=0.85
   durations: |
     $at-most @duration:until | @duration:until $or-less => score=0.85
     $at-least @duration:from | @duration:from $or-more => score=0.85
@@ -674,6 +676,7 @@ grammar:
     <friend|wife|sister|daughter|mother|called|named|im|am> $month <$stop>
     <i|we|you|it|they|he|she|that|this> (may|march) <$word>
     <happy|merry> $holiday
+    the day (after|before) <that|this|it>
     $currency $amount
     $count
     $rank (one <$stop>|option|floor|time|choice|street|st|avenue|ave|row|place|birthday|anniversary|class|name|thing|person)
@@ -730,7 +733,7 @@ words:
   no-numerals: ones hundreds thousands millions tens point
   people: >
     people person guest party passenger traveller traveler patient diner attendee visitor
-    participant occupant rider pax headcount group seats covers
+    participant occupant rider pax headcount group seats covers spots spaces tickets
   adults: adult grown
   misspelt: >
     tuesday wednesday thursday saturday tomorrow tonight yesterday january february september

@@ -157,6 +157,7 @@ grammar:
     $multiple:days (nacht|nächte|nächten|naechte|übernachtung|übernachtungen) => score=0.85
     über nacht => days=1 score=0.3 cued=0.85
     (für|fuer|$about|für $about) @duration | @duration lang
+    <$edge [$about]> $bare-length <$edge|.|!|bitte> => score=0 cued=0.85
   durations: |
     $at-most @duration:until | @duration:until $or-less => score=0.85
     $at-least @duration:from | @duration:from $or-more => score=0.85

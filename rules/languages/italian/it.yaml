@@ -141,6 +141,7 @@ grammar:
   duration: |
     $multiple:days (notte|notti) => score=0.85
     (per|$about|per $about) @duration
+    <$edge [$about]> $bare-length <$edge|.|!|grazie> => score=0 cued=0.85
   durations: |
     $at-most @duration:until | @duration:until $or-less => score=0.85
     $at-least @duration:from | @duration:from $or-more => score=0.85
