@@ -21,15 +21,19 @@ from rulekit.tracker.sources import Target, examine
 
 
 def review(
-    rules: Target | Source, ontology: Ontology | None = None, turns: Iterable[Turn] | None = None
+    rules: Target | Source,
+    ontology: Ontology | None = None,
+    turns: Iterable[Turn] | None = None,
+    data_ontology: Ontology | None = None,
 ) -> list[Diagnostic]:
     """Every error and warning, in the order of the text.
 
-    The ontology is the one given, or else the file's own. With turns, act names are checked too.
+    The ontology is the one given, or else the data's, or else the file's own. With turns, act
+    names are checked too.
     """
     findings = Findings()
     try:
-        program, ontology, ontology_error = examine(rules, findings, ontology)
+        program, ontology, ontology_error = examine(rules, findings, ontology, data_ontology)
     except RulekitError as problem:
         return list(problem.diagnostics)
     if program is None:

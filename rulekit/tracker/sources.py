@@ -55,17 +55,23 @@ class Examined(NamedTuple):
 
 
 def examine(
-    rules: Target | Source, findings: Findings, ontology: Target | Ontology | None = None
+    rules: Target | Source,
+    findings: Findings,
+    ontology: Target | Ontology | None = None,
+    data_ontology: Ontology | None = None,
 ) -> Examined:
-    """The program for this ontology, or else for its own. The rules' errors go to `findings`.
+    """The program for this ontology, or else the data's, or else its own.
 
-    The ontology comes first, since a relation that it gives keeps its name from any built-in.
+    The rules' errors go to `findings`. The ontology comes first, since a relation that it gives
+    keeps its name from any built-in.
     """
     linker = Linker(
         rules if isinstance(rules, Source) else find_source(rules), find_source, findings
     )
     found, failure = None, None
     try:
+        if ontology is None and not _names_variant(linker.ontology, data_ontology):
+            ontology = data_ontology
         if ontology is None:
             found = _declared_ontology(linker.ontology, linker.sources)
         else:
@@ -77,15 +83,26 @@ def examine(
     return Examined(program, found, failure)
 
 
+def _names_variant(line: OntologyLine | None, ontology: Ontology | None) -> bool:
+    """Whether the line names a language's variant of this bundled ontology, as in `multiwoz-en`."""
+    if line is None or ontology is None or is_path(line.target):
+        return False
+    base = line.target.rpartition("-")[0]
+    bundled = _shipped(bundled_folder("rules") / "ontologies", "yaml")
+    return base in bundled and find_ontology(base) == ontology
+
+
 def load_with_ontology(
-    rules: Target | Source, ontology: Target | Ontology | None = None
+    rules: Target | Source,
+    ontology: Target | Ontology | None = None,
+    data_ontology: Ontology | None = None,
 ) -> tuple[Program, Ontology | None]:
     """The checked program of a path, a bundled name or a text, and its ontology if it has one.
 
     Raises all the errors of its rules as one, and only then any of the ontology.
     """
     findings = Findings()
-    program, found, failure = examine(rules, findings, ontology)
+    program, found, failure = examine(rules, findings, ontology, data_ontology)
     findings.raise_errors()
     if failure:
         raise failure

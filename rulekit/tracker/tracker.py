@@ -223,7 +223,7 @@ def build(
     data_ontology: Ontology | None = None,
 ) -> Tracker:
     """Load a tracker. `ontology` wins, then the data's own, then the one that the file names."""
-    program, ontology = load_with_ontology(rules, data_ontology if ontology is None else ontology)
+    program, ontology = load_with_ontology(rules, ontology, data_ontology)
     if ontology is None:
         if any(map(needs_ontology, program.tracks.values())):
             raise error(

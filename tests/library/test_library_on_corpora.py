@@ -1,7 +1,9 @@
 """The bundled trackers on real ontologies and dialogs."""
 
 import importlib
+import json
 import re
+import zipfile
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +15,8 @@ from rulekit import Act, Hypothesis, Turn
 from rulekit.evaluation.protocols import protocol_of
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.formats.ontologies.opening import read_ontology
+from rulekit.tracker.sources import find_ontology
+from rulekit.tracker.tracker import build
 
 ROOT = Path(__file__).parents[2]
 
@@ -99,3 +103,47 @@ def test_the_bundled_spellings_are_those_that_the_benchmark_learns(benchmark_scr
     bundled = corpus.ontology
     assert benchmark_script.learned(bundled, corpus.dialogs()).slots == bundled.slots
     assert not any(slot.values for slot in benchmark_script.learned(bundled, []).slots.values())
+
+
+def test_multiwoz_en_reads_the_words_and_nothing_else_of_the_user(cli, multiwoz, tmp_path):
+    with zipfile.ZipFile(multiwoz) as archive:
+        dialogs = dict(islice(json.loads(archive.read(archive.namelist()[0])).items(), 12))
+    (whole := tmp_path / "whole.json").write_text(json.dumps(dialogs))
+    for dialog in dialogs.values():
+        del dialog["goal"]
+        for turn in dialog["log"][::2]:
+            turn.update(dialog_act={}, span_info=[])
+        for turn in dialog["log"]:
+            turn["metadata"] = {}
+    (bare := tmp_path / "bare.json").write_text(json.dumps(dialogs))
+    for data in whole, bare:
+        cli("track", "multiwoz-en", data, "--input", "words", "-o", data.with_suffix(".jsonl"))
+    from_whole, from_bare = (data.with_suffix(".jsonl").read_text() for data in (whole, bare))
+    assert "hotel.stars" in from_whole
+    assert from_whole.splitlines()[1:] == from_bare.splitlines()[1:]
+    scores = cli("eval", "multiwoz-en", whole, "--input", "words", "--json")
+    assert json.loads(scores.stdout)["goal"]["accuracy"] >= 0.45
+
+
+def test_a_variant_of_the_corpus_ontology_wins_and_no_other_line_does():
+    standing_in, other = find_ontology("multiwoz"), find_ontology("restaurants")
+    assert build("multiwoz-en", data_ontology=standing_in).ontology == find_ontology("multiwoz-en")
+    assert build("assistant-en", data_ontology=standing_in).ontology == standing_in
+    assert build("multiwoz-en", "multiwoz", data_ontology=standing_in).ontology == standing_in
+    assert build("multiwoz-en", data_ontology=other).ontology == other
+
+
+def test_multiwoz_en_gives_each_slot_values_or_a_type():
+    english, released = find_ontology("multiwoz-en"), find_ontology("multiwoz")
+    assert english.slots.keys() == released.slots.keys()
+    assert all(slot.values or slot.value_type for slot in english.slots.values())
+    venues = {v for name, slot in english.slots.items() if ".name" in name for v in slot.values}
+    assert venues == {name for name, _ in english.facts["located"]}
+    assert venues <= set(english.slots["taxi.destination"].values)
+
+
+@pytest.mark.parametrize(("said", "name"), [("The Cotto", "cotto"), ("Gandhi", "the gandhi")])
+def test_the_system_may_add_or_drop_a_venues_article(said, name):
+    turn = Turn(system=[Act("recommend", {"restaurant.name": said})], words="Book it, please")
+    (state,) = rulekit.load("multiwoz-en").track([turn])
+    assert state.best()["restaurant.name"] == name

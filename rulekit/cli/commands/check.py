@@ -30,9 +30,10 @@ def command(
     """Report all that is wrong in rule files. Warnings alone do not fail it."""
     rules = with_folders_opened(rules)
     turns, own_ontology = _sample(data) if data else (None, None)
-    chosen = find_ontology(ontology) if ontology else own_ontology
+    chosen = find_ontology(ontology) if ontology else None
     # Files that use the same file share its faults.
-    found = list(dict.fromkeys(d for target in rules for d in review(target, chosen, turns)))
+    reviews = (review(target, chosen, turns, own_ontology) for target in rules)
+    found = list(dict.fromkeys(diagnostic for each in reviews for diagnostic in each))
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     if as_json:
         report = {"format": "rulekit-check", "version": 1, "diagnostics": list(map(_row, found))}
