@@ -54,6 +54,13 @@ class Alternatives:
 
 
 @attrs.frozen
+class SameWords:
+    """`A = B`: the words that the first part matches, if each other part matches just those too."""
+
+    parts: tuple["Pattern", ...]
+
+
+@attrs.frozen
 class Nearby:
     """`<…>`: words that must be there, but that the phrase does not explain."""
 
@@ -96,7 +103,9 @@ class MentionVariable:
         return (f"slot{self.digit}", own) if self.kind == "value" else (own,)
 
 
-Pattern = Words | Series | Alternatives | Nearby | Gap | Edge | WordingUse | MentionVariable
+Pattern = (
+    Words | Series | Alternatives | SameWords | Nearby | Gap | Edge | WordingUse | MentionVariable
+)
 NO_WORDS: Final = Series(())
 FAULTY: Final = Series(tuple(MentionVariable(k, d) for k in MENTION_KINDS for d in ("", *digits)))
 """Stands for a pattern that does not parse. It binds every variable, so none is reported too."""
@@ -132,17 +141,20 @@ def _group(pieces: Iterator[re.Match[str]], opener: str, depth: int) -> Pattern:
     """The alternatives up to the bracket that closes `opener`, or with none, up to the end."""
     if depth > limits.PATTERN_NESTING:
         raise BadPattern(f"its brackets nest more than {limits.PATTERN_NESTING} deep")
-    options: list[list[Pattern]] = [[]]
+    options: list[list[list[Pattern]]] = [[[]]]
+    """Each with the sides of its `=`, and each side with its parts."""
     for piece in pieces:
         sign = piece["sign"]
         if not sign:
-            options[-1].append(_leaf(piece))
+            options[-1][-1].append(_leaf(piece))
         elif sign == "|":
-            options.append([])
+            options.append([[]])
+        elif sign == "=":
+            options[-1].append([])
         elif sign in ("^", "^^"):
-            options[-1].append(Edge(sign == "^^"))
+            options[-1][-1].append(Edge(sign == "^^"))
         elif sign in _CLOSERS:
-            options[-1].append(_group(pieces, sign, depth + 1))
+            options[-1][-1].append(_group(pieces, sign, depth + 1))
         elif sign == _CLOSERS.get(opener):
             break
         elif sign in "{}":
@@ -157,13 +169,17 @@ def _group(pieces: Iterator[re.Match[str]], opener: str, depth: int) -> Pattern:
     else:
         if opener:
             raise BadPattern(f"its '{opener}' is never closed", f"add '{_CLOSERS[opener]}'")
-    if not all(options):
-        raise BadPattern("it has an empty alternative", "put what may be left out in [ ]")
-    found = [parts[0] if len(parts) == 1 else Series(tuple(parts)) for parts in options]
+    if not all(map(all, options)):
+        raise BadPattern("it has an empty alternative or side", "put what may be left out in [ ]")
+    found = [_one(SameWords, [_one(Series, parts) for parts in sides]) for sides in options]
     if opener == "[":
         found.append(NO_WORDS)
-    inner = found[0] if len(found) == 1 else Alternatives(tuple(found))
+    inner = _one(Alternatives, found)
     return Nearby(inner) if opener == "<" else inner
+
+
+def _one(kind: type[Series | Alternatives | SameWords], parts: list[Pattern]) -> Pattern:
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
 def _leaf(piece: re.Match[str]) -> Pattern:
@@ -190,7 +206,7 @@ def _leaf(piece: re.Match[str]) -> Pattern:
 def leaves(pattern: Pattern) -> Iterator[Pattern]:
     """Everything in a pattern that has no parts, from left to right."""
     match pattern:
-        case Series(inner) | Alternatives(inner):
+        case Series(inner) | Alternatives(inner) | SameWords(inner):
             for part in inner:
                 yield from leaves(part)
         case Nearby():
@@ -207,7 +223,7 @@ def wordings_used(pattern: Pattern) -> list[str]:
 def with_wordings_renamed(pattern: Pattern, names: Mapping[str, str]) -> Pattern:
     """The pattern with these new names for the wordings that it uses."""
     match pattern:
-        case Series(inner) | Alternatives(inner):
+        case Series(inner) | Alternatives(inner) | SameWords(inner):
             return type(pattern)(tuple(with_wordings_renamed(part, names) for part in inner))
         case Nearby():
             return Nearby(with_wordings_renamed(pattern.inner, names))
@@ -220,7 +236,7 @@ def with_wordings_renamed(pattern: Pattern, names: Mapping[str, str]) -> Pattern
 def depth_of(pattern: Pattern, by_wording: Mapping[str, int]) -> int:
     """How many levels a pattern has when written out, given the same for each wording."""
     match pattern:
-        case Series(inner) | Alternatives(inner):
+        case Series(inner) | Alternatives(inner) | SameWords(inner):
             return 1 + max((depth_of(part, by_wording) for part in inner), default=0)
         case Nearby():
             return 1 + depth_of(pattern.inner, by_wording)
@@ -233,7 +249,7 @@ def depth_of(pattern: Pattern, by_wording: Mapping[str, int]) -> int:
 def always_bound(pattern: Pattern, by_wording: Callable[[str], frozenset[str]]) -> frozenset[str]:
     """The variables that every way of matching binds, given the same for each wording."""
     match pattern:
-        case Series(parts):
+        case Series(parts) | SameWords(parts):
             return frozenset().union(*(always_bound(part, by_wording) for part in parts))
         case Alternatives(options):
             each = [always_bound(option, by_wording) for option in options]

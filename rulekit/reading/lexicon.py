@@ -221,8 +221,8 @@ class Lexicon(Generic[T]):
         if word in self._forms.small or not word.isalpha():
             return []
         known = filter(None, map(self._known, self._with_other_endings(word)))
-        # "Olive" may be the value "olives", but "check" is seldom "checking".
-        return [o for o in known if len(o) <= len(word) + 2 or not self._forms.is_common(word)]
+        # "Olive" may be the value "olives", but "week" is seldom "weekly".
+        return [o for o in known if len(o) <= len(word) + 1 or not self._forms.is_common(word)]
 
     def _with_other_endings(self, word: str) -> Iterable[str]:
         return dict.fromkeys(

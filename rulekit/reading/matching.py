@@ -46,6 +46,8 @@ class Match(NamedTuple):
     """The score and the distance of each mention that is in any doubt."""
     implied: tuple[tuple[str, str], ...] = ()
     """As in `Mention`."""
+    stops_short: bool = False
+    """Whether the last that it explains is an open value that breaks off."""
 
 
 _match: Callable[[tuple[Any, ...]], Match] = partial(tuple.__new__, Match)
@@ -120,7 +122,7 @@ class _Word(Matcher):
         if text.words[at] not in self.first:
             return ()
         stretch = None if self._is_mark else (at, at + 1)
-        return (_match((at + 1, stretch, not self._is_mark, 0, _UNBOUND, (), ())),)
+        return (_match((at + 1, stretch, not self._is_mark, 0, _UNBOUND, (), (), False)),)
 
 
 class _Gap(Matcher):
@@ -155,6 +157,24 @@ class _Nearby(Matcher):
         return list({Match(m.end, bindings=m.bindings): None for m in self._inner.match(text, at)})
 
 
+class _SameWords(Matcher):
+    def __init__(self, main: Matcher, others: Sequence[Matcher]) -> None:
+        self._main, self._others = main, [_Nearby(other) for other in others]
+        self.first, self.may_be_empty = main.first, main.may_be_empty
+        self.tests_edge = main.may_be_empty
+        needs = {keys for part in (main, *others) for keys in part.needs}
+        self.needs = tuple(sorted(needs, key=_breadth))
+
+    def match(self, text: Text, at: int) -> Sequence[Match]:
+        found = self._main.match(text, at)
+        for other in self._others if found else ():
+            also = other.match(text, at)
+            text.spend(len(found) * len(also))
+            pairs = (_joined(a, b) for a, b in product(found, also) if a.end == b.end)
+            found = list(dict.fromkeys(filter(None, pairs)))
+        return found
+
+
 class _Series(Matcher):
     def __init__(self, parts: Sequence[Matcher]) -> None:
         self._parts = parts
@@ -167,7 +187,7 @@ class _Series(Matcher):
         self.needs = tuple(sorted({keys for part in parts for keys in part.needs}, key=_breadth))
 
     def match(self, text: Text, at: int) -> Sequence[Match]:
-        so_far: Collection[Match] = (_match((at, None, 0, 0, _UNBOUND, (), ())),)
+        so_far: Collection[Match] = (_match((at, None, 0, 0, _UNBOUND, (), (), False)),)
         keys, steps = text.keys, 0
         for part in self._parts:
             longer: dict[Match, None] = {}
@@ -191,16 +211,16 @@ class _Series(Matcher):
 
 def _joined(left: Match, right: Match) -> Match | None:
     """One match followed by another, unless they give a variable different texts."""
-    _, stretch, explained, inexact, bindings, mentions, implied = left
+    _, stretch, explained, inexact, bindings, mentions, implied, short = left
     if right.bindings:
         bindings |= right.bindings
         if len(dict(bindings)) < len(bindings):
             return None
     if right.stretch:
-        stretch = (stretch or right.stretch)[0], right.stretch[1]
+        stretch, short = ((stretch or right.stretch)[0], right.stretch[1]), right.stops_short
     explained, inexact = explained + right.explained, inexact + right.inexact
     mentions, implied = mentions + right.mentions, implied + right.implied
-    return _match((right.end, stretch, explained, inexact, bindings, mentions, implied))
+    return _match((right.end, stretch, explained, inexact, bindings, mentions, implied, short))
 
 
 class _Alternatives(Matcher):
@@ -284,10 +304,12 @@ class _OpenValue(Matcher):
 
     def match(self, text: Text, at: int) -> Sequence[Match]:
         found = []
-        for (end, words), slot in product(text.finder.open_ends(text.tokens, at), self._slots):
+        ends = text.finder.open_ends(text.text, text.tokens, at, text.mentions)
+        for (end, words, short), slot in product(ends, self._slots):
             written = text.text[text.tokens[at].start : text.tokens[end - 1].end]
             bindings = frozenset(zip(self._variables, (slot, written), strict=True))
-            found.append(Match(end, (at, end), words, MISSPELT * (end - at), bindings))
+            inexact = MISSPELT * (end - at)
+            found.append(Match(end, (at, end), words, inexact, bindings, stops_short=short))
         return found
 
 
@@ -300,6 +322,7 @@ class PatternCompiler:
         forms: `open` or `name` for each slot whose values cannot be found before a pattern says
             where they start.
         letters: How else each of these letters may be typed, as `ä` may be `ae`.
+        articles: What may stand before the value in a slot's own phrase.
     """
 
     def __init__(
@@ -308,7 +331,9 @@ class PatternCompiler:
         slot_phrases: Mapping[str, Sequence[patterns.Pattern]],
         forms: Mapping[str, str],
         letters: Mapping[str, str],
+        articles: Sequence[patterns.Pattern],
     ) -> None:
+        self._article = patterns.Alternatives((*options_of(articles), patterns.NO_WORDS))
         self._letters = str.maketrans(dict(letters))
         self._wordings, self._slot_phrases, self._forms = wordings, slot_phrases, forms
         self._compiled: dict[tuple[patterns.Pattern, str | None, str], Matcher] = {}
@@ -339,6 +364,9 @@ class PatternCompiler:
                 return _Series([self.compile(part, slot, digit) for part in parts])
             case patterns.Alternatives(options):
                 return _Alternatives([self.compile(option, slot, digit) for option in options])
+            case patterns.SameWords(parts):
+                main, *others = (self.compile(part, slot, digit) for part in parts)
+                return _SameWords(main, others)
             case patterns.Nearby(inner):
                 return _Nearby(self.compile(inner, slot, digit))
             case patterns.Gap():
@@ -367,7 +395,7 @@ class PatternCompiler:
         """`$value` in a slot's own phrase."""
         form = self._forms.get(slot, "")
         variable = patterns.MentionVariable("value", digit, "name" if form == "name" else "")
-        known = _Variable(variable, slot)
+        known = _Series([_Nearby(self.compile(self._article)), _Variable(variable, slot)])
         return _Alternatives([known, _OpenValue(variable, [slot])]) if form == "open" else known
 
 

@@ -1,5 +1,6 @@
 """Finds the stretches of a text that name a value, slot, domain, task, number or the like."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -21,6 +22,7 @@ _SLOT_FREE: Final = {
     "code": "characters",
 }
 """The kind of mention that a type gives, whatever the slots."""
+_QUOTED: Final = re.compile(r'["“„«][^"“”»]{1,500}["“”»]')
 _LEAST_CLEAR: Final = 0.35
 """A typed value that scores less than this with no cue needs one."""
 _MOST_VALUES_TO_TYPE: Final = 200
@@ -57,10 +59,21 @@ def _nearest(mentions: list[Mention]) -> list[Mention]:
     return [m._replace(distance=EXACT) if m.distance == INFLECTED else m for m in nearest]
 
 
-def _less_known_names(values: list[Mention]) -> list[Mention]:
-    """A listed value looks like no person's name, though `names` may still take it for one."""
+def _less_known_names(
+    values: list[Mention], slots: Sequence[Mention], has_no_capitals: bool
+) -> list[Mention]:
+    """The values without those that look like no person's name, though `names` may give them.
+
+    Those are listed values, slots, and lower-case words from a user who otherwise types capitals.
+    """
     known = {mention.end for mention in values if mention.form == "listed" and mention.clear_score}
-    return [mention for mention in values if mention.form != "name" or mention.end not in known]
+    known.update(mention.end for mention in slots if not mention.distance)
+    return [
+        mention
+        for mention in values
+        if mention.form != "name"
+        or (mention.end not in known and (has_no_capitals or not mention.text.islower()))
+    ]
 
 
 def _uncued(typed: TypedMention) -> float:
@@ -120,7 +133,9 @@ class MentionFinder:
         """All mentions but those of `open_values` and `names`. They may overlap."""
         found: dict[str, dict[int, list[Mention]]] = defaultdict(lambda: defaultdict(list))
         numerals = defaultdict(list)
-        for typed in self._typed_mentions(tokens, now, self._types):
+        all_typed = self._typed_mentions(tokens, now, self._types)
+        plain_numbers = {one.start for one in all_typed if one.type == "number" and not one.counts}
+        for typed in all_typed:
             if (kind := _SLOT_FREE.get(typed.type)) and _needs_no_slot(typed):
                 found[kind][typed.start] += [
                     Mention(typed.end, value, score=share)
@@ -131,12 +146,17 @@ class MentionFinder:
                 numerals[typed.start].append((typed.end, typed.values[0][0]))
             if values := [*self._typed_values(typed, now), *self._listed_values(typed)]:
                 found["value"][typed.start] += values
+            elif typed.counts and plain_numbers.isdisjoint(range(typed.start, typed.end)):
+                # "Just me" answers a question about any count.
+                answer = typed._replace(counts=frozenset(), score=0)
+                found["value"][typed.start] += self._typed_values(answer, now)
         for start, name in self._lexicon.find(tokens, numerals):
             written = text[tokens[start].start : tokens[name.end - 1].end]
             for kind, mention in self._named(name, written):
                 found[kind][start].append(mention)
         if "name" in self._typed_slots:
-            found["value"] = {at: _less_known_names(ms) for at, ms in found["value"].items()}
+            for at, values in found["value"].items():
+                values[:] = _less_known_names(values, found["slot"].get(at, ()), text.islower())
         for kind in found.keys() & {"slot", "domain", "task"}:
             found[kind] = {start: _nearest(mentions) for start, mentions in found[kind].items()}
         return found
@@ -204,13 +224,27 @@ class MentionFinder:
         found = self._typed.name_at(tokens, start)
         return list(self._typed_values(found, now)) if found else []
 
-    def open_ends(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, int]]:
-        """Where an open value may end, each with the number of its words that are not small."""
-        telling = 0
-        for end in range(start + 1, min(start + limits.OPEN_VALUE_WORDS, len(tokens)) + 1):
+    def open_ends(
+        self, text: str, tokens: Sequence[Token], start: int, found: Mentions
+    ) -> Iterator[tuple[int, int, bool]]:
+        """Where an open value may end, how many words it then explains, and if it breaks off."""
+        last = min(start + limits.OPEN_VALUE_WORDS, len(tokens))
+        if start < last and (quoted := _QUOTED.match(text, max(tokens[start].start - 1, 0))):
+            inside = [token for token in tokens[start:last] if token.end < quoted.end()]
+            yield from [(start + len(inside), len(inside), False)] if inside else []
+            return
+        small, telling, trailing = self._forms.small, 0, 0
+        for end in range(start + 1, last + 1):
             if tokens[end - 1].ends_clause:
                 return
-            small = tokens[end - 1].text in self._forms.small
-            telling += not small
-            if telling and (not small or end == len(tokens) or tokens[end].ends_clause):
-                yield end, telling
+            trailing = trailing + 1 if tokens[end - 1].text in small else 0
+            telling += not trailing
+            if telling and (end == len(tokens) or tokens[end].ends_clause):
+                yield end, telling + trailing, False
+            elif not trailing:
+                # It may stop before "in the north" or "tomorrow", less readily before "tulips".
+                following = tokens[end].text
+                is_joint = following in small and following not in self._forms.articles
+                values = found.get("value", {}).get(end, ())
+                is_typed = any(value.clear_score and value.form != "listed" for value in values)
+                yield end, telling, not (is_joint or is_typed)

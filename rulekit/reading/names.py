@@ -20,6 +20,8 @@ from rulekit.reading.lexicon import (
 _FEW_VALUES: Final = 20
 """In a slot with no more values than this, one word of a longer value may stand for it: a rare last
 word by itself, and any other with a cue. In a larger slot, only a rare word with a cue does."""
+_MOST_WITH_INITIALS: Final = 200
+"""In a slot with no more values than this, "LA" with a cue stands for "Los Angeles"."""
 _MOST_SHARERS: Final = 3
 """A word that is part of more values than this stands for none of them."""
 _LONGEST_BARE_NUMBER: Final = 3
@@ -121,13 +123,18 @@ def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: s
     """`labels` are the words that name the slot or its domain, as "milk" does in "oat milk"."""
     parts: dict[str, dict[str, bool]] = defaultdict(dict)
     """For each word, the values that have it, and whether they end with it."""
+    initials: dict[str, list[str]] = defaultdict(list)
+    qualifiers = forms.small - forms.articles
     for spelling, value in _spellings(slot):
         words = name_words(spelling)
         breaks = _breaks(spelling)
-        named = Named("value", value, slot.name, EXACT, _is_clear(words, forms))
+        is_compound = len(words) > 1 and " " not in spelling  # Such as "one-off".
+        named = Named("value", value, slot.name, EXACT, is_compound or _is_clear(words, forms))
         lexicon.add(words, named, breaks)
         if len(words) < 2:
             continue
+        # No word of "no sugar" means that value.
+        has_parts = value == spelling and words[0] not in qualifiers
         for distance, droppable in ((EXACT, forms.articles), (INFLECTED, labels)):
             short = _stripped(words, droppable, both_ends=distance == INFLECTED)
             if short and short != words:
@@ -135,10 +142,14 @@ def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: s
                 ordinary = all(map(forms.is_common, words)) and (len(words) == 1 or distance)
                 clear = not ordinary and _is_clear(words, forms) and len("".join(words)) > 2
                 lexicon.add(words, named._replace(distance=distance, clear=clear), breaks)
-        # No word of "no sugar" means that value.
-        if len(words) > 1 and value == spelling and words[0] not in forms.small:
+        if len(words) > 1 and has_parts:
             for word in words:
                 parts[word][value] = word == words[-1]
+            if len(slot.values) <= _MOST_WITH_INITIALS and spelling.istitle():
+                initials["".join(word[0] for word in words)].append(value)
+    for letters, named_so in initials.items():
+        if len(named_so) == 1 and letters.isalpha() and letters not in forms.small:
+            lexicon.add_part(letters, Named("value", named_so[0], slot.name, MISSPELT, clear=False))
     for word, values in parts.items():
         telling = (
             word.isalpha() and len(word) > 2 and word not in labels and word not in forms.small

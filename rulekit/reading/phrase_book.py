@@ -73,7 +73,8 @@ class PhraseBook:
 
         pairs = [[fold(text) for text in group] for group in texts("letters")]
         letters = {group[0]: group[-1] for group in pairs if len(group[0]) == 1 and group[-1]}
-        compiler = PatternCompiler(wordings, slot_phrases, unlisted, letters)
+        articles = wordings.get(reader.option("articles") or "", ())
+        compiler = PatternCompiler(wordings, slot_phrases, unlisted, letters, articles)
         self._index = PatternIndex(
             (number, compiler.compile(option))
             for number, phrase in enumerate(p for p in program.phrases if p.name not in disabled)

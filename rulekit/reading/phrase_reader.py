@@ -167,7 +167,8 @@ class PhraseReader:
         for phrase, match in matches:
             if found := self._rivals(phrase, match, setting):
                 assert match.stretch
-                rivals[Candidate(*match.stretch, match.explained, match.inexact, phrase)] += found
+                explained = match.explained - match.stops_short
+                rivals[Candidate(*match.stretch, explained, match.inexact, phrase)] += found
                 if (steps := steps + len(found)) > limits.PHRASE_STEPS:
                     raise too_many_steps()
         chosen = [(candidate, stretch_odds(rivals[candidate])) for candidate in choose(rivals)]

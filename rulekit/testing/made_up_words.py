@@ -40,7 +40,7 @@ class WordMaker:
                     pending += reversed(parts)
                 case patterns.Alternatives(options):
                     pending.append(pool.pick(options))
-                case patterns.Nearby(inner):
+                case patterns.Nearby(inner) | patterns.SameWords((inner, *_)):
                     pending.append(inner)
                 case patterns.WordingUse(name):
                     pending.append(pool.pick(self._wordings[name].patterns).pattern)
@@ -49,7 +49,7 @@ class WordMaker:
                     pending.append(pool.pick(self._slot_phrases.get(slot, [patterns.NO_WORDS])))
                 case patterns.MentionVariable():
                     words.append(self._mention(part, pool, known))
-                case patterns.Gap() | patterns.Edge():
+                case patterns.Gap() | patterns.Edge() | patterns.SameWords():
                     pass
                 case _:
                     assert_never(part)

@@ -106,6 +106,8 @@ def test_what_names_nothing(stated, words):
         ("$value $slot", "thai cuisine", "usa cuisine"),
         ("$value2 $slot", "north cuisine", "north"),
         ("$value:phrase", "leaving york", "york"),
+        ("$value:phrase", "leaving the york", "leaving in york"),
+        ("$value = ... african", "north african", "north"),
         ("$ordinal of $number", "third of five", "three of five"),
     ],
 )

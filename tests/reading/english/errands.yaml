@@ -5,3 +5,5 @@ slots:
   arrive_by: {type: time}
   amount: {type: number}
   note: {open: true}
+  floor: {range: [1, 20]}
+  spots: {range: [1, 6]}

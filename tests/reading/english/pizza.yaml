@@ -4,7 +4,7 @@ slots:
   toppings: {many: true, values: [ham, mushrooms, black olives, onions, green peppers, pineapple, pepperoni, extra cheese, anchovies]}
   quantity: {range: [1, 20], called: [pizzas]}
   order_type: [delivery, pickup]
-  address: {open: true, phrases: ["deliver to $value"]}
+  address: {open: true, phrases: ["deliver to $value", "I live at $value"]}
   payment: [cash, card, PayPal]
   spicy: ["yes", "no"]
   drink: [Coke, Diet Coke, Sprite, 7up, water, none]
