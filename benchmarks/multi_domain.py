@@ -1,4 +1,4 @@
-"""Measures the trackers `sgd` and `multiwoz`, and prints the tables of docs/multi-domain.md."""
+"""Measures the trackers of docs/multi-domain.md, and prints its tables."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,8 @@ from multiwoz_spellings import learned, unlearned, write
 import rulekit
 from rulekit.evaluation.protocols import Protocol, protocol_of
 from rulekit.evaluation.scored_items import ScoredItem
+from rulekit.evaluation.scores import Scores, tally
+from rulekit.formats.corpora.inputs import Input, with_input
 from rulekit.formats.corpora.opening import open_corpus
 from rulekit.model.dialog import Dialog
 
@@ -78,21 +80,49 @@ def multiwoz_rows(file: Path) -> Iterator[str]:
     yield _row("`multiwoz` | bundled", fixed("multiwoz", bundled))
 
 
+def words_rows(file: Path) -> Iterator[str]:
+    """Accuracy, slot F1 and calibration error from the user's words, on each half and the whole."""
+    corpus, tracker = open_corpus(file), rulekit.load("multiwoz-en")
+    protocol, whole = protocol_of(corpus, tracker.ontology), Scores()
+
+    def row(name: str, scores: Scores) -> str:
+        figures = scores.figures()
+        cells = (f"{figures[key]:.4f}" for key in ("accuracy", "f1", "calibration_error"))
+        return f"| {name} | {figures['turns']:,} | {' | '.join(cells)} |"
+
+    dialogs = list(corpus.dialogs())
+    middle = (len(dialogs) + 1) // 2
+    for name, part in ("first half", dialogs[:middle]), ("second half", dialogs[middle:]):
+        half = Scores()
+        for dialog in part:
+            states = list(tracker.track(with_input(dialog, Input.words).turns))
+            counted = tally(protocol.judge(dialog, states))
+            half.add(counted)
+            whole.add(counted)
+        yield row(name, half)
+    yield row("whole", whole)
+
+
 def main() -> None:
     """Print a table for each corpus that is given."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sgd", type=Path, help="a split's folder, with train beside it")
     parser.add_argument("--multiwoz", type=Path, help="the validation split")
+    parser.add_argument("--multiwoz-en", type=Path, help="the same split, to track from words")
     parser.add_argument(
         "--write", action="store_true", help="first put its spellings into the bundled ontology"
     )
     options = parser.parse_args()
-    if not options.multiwoz and (options.write or not options.sgd):
-        parser.error("give --multiwoz" if options.write else "give --sgd or --multiwoz")
+    if not options.multiwoz and (options.write or not (options.sgd or options.multiwoz_en)):
+        parser.error("give --multiwoz" if options.write else "give a corpus")
     if options.write:
         dialogs = open_corpus(options.multiwoz).dialogs()
         write(learned(rulekit.load("multiwoz").ontology, dialogs), ONTOLOGY)
-    for rows, data in (sgd_rows, options.sgd), (multiwoz_rows, options.multiwoz):
+    for rows, data in (
+        (sgd_rows, options.sgd),
+        (multiwoz_rows, options.multiwoz),
+        (words_rows, options.multiwoz_en),
+    ):
         for row in rows(data) if data else ():
             print(row, flush=True)
 
