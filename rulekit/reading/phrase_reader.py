@@ -165,12 +165,13 @@ class PhraseReader:
         tokens, matches, steps = self._book().match(text, now, possible)
         rivals: dict[Candidate, list[Rival]] = defaultdict(list)
         for phrase, match in matches:
-            if found := self._rivals(phrase, match, setting):
+            found, work = self._rivals(phrase, match, setting)
+            if (steps := steps + work) > limits.PHRASE_STEPS:
+                raise too_many_steps()
+            if found:
                 assert match.stretch
                 explained = match.explained - match.stops_short
                 rivals[Candidate(*match.stretch, explained, match.inexact, phrase)] += found
-                if (steps := steps + len(found)) > limits.PHRASE_STEPS:
-                    raise too_many_steps()
         chosen = [(candidate, stretch_odds(rivals[candidate])) for candidate in choose(rivals)]
         return _Reading(combined(odds for _, odds in chosen), tokens, chosen, steps)
 
@@ -179,10 +180,12 @@ class PhraseReader:
         scene = Scene(self._parameters, setting)
         return frozenset(at for at, phrase in enumerate(self._phrases) if phrase.may_hold(scene))
 
-    def _rivals(self, phrase: int, match: Match, setting: Setting) -> list[Rival]:
+    def _rivals(self, phrase: int, match: Match, setting: Setting) -> tuple[list[Rival], int]:
+        """What a match may mean, and the work of finding that out."""
         meanings_of = self._meanings if setting.facts else self._known_meanings
-        if not (meanings := meanings_of(phrase, match.bindings, setting)):
-            return []
+        meanings, work = meanings_of(phrase, match.bindings, setting)
+        if not meanings:
+            return [], work
         score = 1.0
         for own, distance in match.mentions:
             score *= own * self._score_by_distance[distance]
@@ -190,15 +193,19 @@ class PhraseReader:
             act
             for slot, value in match.implied
             for other in [frozenset({**dict(match.bindings), "slot": slot, "value": value}.items())]
-            for meaning in meanings_of(phrase, other, setting)[:1]
+            for meaning in meanings_of(phrase, other, setting)[0][:1]
             for act in meaning.acts
         )
-        return [Rival(m.acts + implied, score, m.chance, m.slot, m.gathered) for m in meanings]
+        rivals = [Rival(m.acts + implied, score, m.chance, m.slot, m.gathered) for m in meanings]
+        return rivals, work + len(rivals)
 
-    def _meanings(self, number: int, bindings: Bindings, setting: Setting) -> list[Meaning]:
+    def _meanings(
+        self, number: int, bindings: Bindings, setting: Setting
+    ) -> tuple[list[Meaning], int]:
         phrase = self._phrases[number]
         given = {name: text for name, text in bindings if name in phrase.node.bound}
-        return phrase.meanings(given, Scene(self._parameters, setting))
+        scene = Scene(self._parameters, setting)
+        return phrase.meanings(given, scene), scene.matches + 1
 
     def _event(self, guess: Utterance, reading: _Reading, now: datetime | None) -> trace.WordsRead:
         tokens = reading.tokens
