@@ -4,6 +4,7 @@ A language's folder has lists `NAME.txt`, each with its ontology `NAME.yaml`. A 
 `SYSTEM'S ACTS > words => ACTS`, and may lack the system's part.
 """
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -54,3 +55,9 @@ def untried_phrases(language):
     chosen = {phrase for line in lines for phrase in read(language, *line)[1]}
     phrases = reader_of(language, lines[0][0]).program.phrases
     return [phrase.name for phrase in phrases if phrase.name not in chosen]
+
+
+def woz_accuracy(cli, real_data, code):
+    data = next(real_data.unpacked("woz").rglob(f"woz_validate_{code}.json"))
+    result = cli("eval", f"assistant-{code}", data, "--input", "words", "--json")
+    return json.loads(result.stdout)["goal"]["accuracy"]

@@ -1,7 +1,5 @@
 """`assistant-de` reads German. The sentences are model-labelled."""
 
-import json
-
 import pytest
 
 from tests.reading import sentence_lists
@@ -23,6 +21,4 @@ def test_whole_dialogs(cli):
 
 
 def test_woz_from_words(cli, real_data):
-    data = next(real_data.unpacked("woz").rglob("woz_validate_de.json"))
-    result = cli("eval", "assistant-de", data, "--input", "words", "--json")
-    assert json.loads(result.stdout)["goal"]["accuracy"] >= 0.55
+    assert sentence_lists.woz_accuracy(cli, real_data, "de") >= 0.55

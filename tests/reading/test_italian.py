@@ -1,7 +1,5 @@
 """`assistant-it` reads Italian. The sentences are model-labelled."""
 
-import json
-
 import pytest
 
 from tests.reading import sentence_lists
@@ -22,6 +20,4 @@ def test_whole_dialogs(cli):
 
 
 def test_woz_from_words(cli, real_data):
-    data = next(real_data.unpacked("woz").rglob("woz_validate_it.json"))
-    result = cli("eval", "assistant-it", data, "--input", "words", "--json")
-    assert json.loads(result.stdout)["goal"]["accuracy"] >= 0.70
+    assert sentence_lists.woz_accuracy(cli, real_data, "it") >= 0.7

@@ -12,5 +12,6 @@ slots:
   pizza.belag: {many: true, values: [Schinken, Pilze, Oliven, Zwiebeln]}
   pizza.anzahl: {range: [1, 9], called: [pizzen]}
   pizza.getränk: [Cola, Wasser, keins]
-  pizza.lieferadresse: {open: true}
+  pizza.lieferadresse: {open: true, phrases: ["liefern an $value", "bringen an $value"]}
+  pizza.art: [Lieferung, Abholung]
 requestable: [telefon, tisch.küche, wlan]

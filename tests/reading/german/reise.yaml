@@ -9,3 +9,5 @@ slots:
   sitz: [Fenster, Gang]
   budget: {type: number, intervals: true}
   empfänger: {type: name}
+  reihe: {range: [1, 30]}
+  tickets: {range: [1, 9]}

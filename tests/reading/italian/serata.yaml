@@ -12,5 +12,6 @@ slots:
   pizza.ingredienti: {many: true, values: [prosciutto, funghi, olive, cipolle]}
   pizza.quantita: {range: [1, 9], called: [pizze]}
   pizza.bibita: [aranciata, acqua, nessuna]
-  pizza.indirizzo: {open: true}
+  pizza.indirizzo: {open: true, phrases: ["consegna in $value", "portatela in $value"]}
+  pizza.servizio: [consegna, asporto]
 requestable: [telefono, tavolo.cucina, wifi]

@@ -8,3 +8,5 @@ slots:
   bagagli: {range: [0, 5]}
   budget: {type: number, intervals: true}
   destinatario: {type: name}
+  fila: {range: [1, 30]}
+  biglietti: {range: [1, 9]}
