@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulekit.explain.replay import TurnRecord, names_value
 from rulekit.explain.why_not_result import Reason
-from rulekit.explain.words import CitedStretch, ReadText, quoted
+from rulekit.explain.words import NEEDS_NOW, CitedStretch, ReadText, quoted
 from rulekit.model import trace
 from rulekit.model.act import spell
 from rulekit.model.ontology import Slot
@@ -85,7 +85,7 @@ class WordReasons:
         details = [f"turn {t.turn}: {t.unexplained_line()}" for t in texts if t.unexplained]
         details = details[-_TURNS:]
         if slot.type == "date" and not any(record.after.now for record in worded):
-            details.append('"tomorrow", and any date without a year, needs the context\'s `now`')
+            details.append(NEEDS_NOW)
         elif details and slot.values:
             details.append("if some of those mean it, add them to the ontology as a synonym")
         message = "none of the user's words were recognised as this value"

@@ -10,6 +10,7 @@ from rulekit.language.program import Program
 from rulekit.model import trace
 from rulekit.model.act import spell_acts
 
+NEEDS_NOW = '"tomorrow", and any date without a year, needs the context\'s `now`'
 _MEANINGS = 2
 
 

@@ -2,17 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
 from rulekit.diagnostics import Diagnostic, Place, RulekitError
+from rulekit.explain.words import NEEDS_NOW, ReadText
 from rulekit.language import resolved
 from rulekit.language.notation import spell_turn, turn_of
 from rulekit.language.program import Program
 from rulekit.model import trace
 from rulekit.model.frozen import EMPTY
+from rulekit.model.state import State
 from rulekit.model.turn import Turn
 from rulekit.testing.expectations import Expectation
 from rulekit.testing.invariants import broken_invariant
@@ -90,18 +92,21 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
     failures: list[Failure] = []
     fired: Counter[str] = Counter()
     ignored: dict[str, None] = {}
+    events: list[trace.Event] = []
     turn = -1
     for step in steps:
         try:
             if isinstance(step, Expectation):
                 if unmet := step.judge(before, state):
                     message = f"expected {step.subject} {unmet.expected}, got {unmet.actual}"
-                    hint = "; ".join([f"{step.line.track} holds {unmet.belief}", *ignored])
+                    held = f"{step.line.track} holds {unmet.belief}"
+                    words = _words_read(tracker, step, state, turn, events)
+                    hint = "; ".join([held, *ignored, *words])
                     missed = Diagnostic("test-failed", message, step.line.place, hint)
                     failures.append(Failure(missed, unmet.expected, unmet.actual))
                 continue
             turn += 1
-            events: list[trace.Event] = []
+            events = []
             before, state = state, tracker.step(state, step, events.append)
             fired.update(_active(events))
             ignored.update({n.message: None for n in state.notices if n.code == "unknown-value"})
@@ -116,6 +121,20 @@ def play(tracker: Tracker, title: str, place: Place, steps: Iterable[Step]) -> R
             failures += map(Failure, problem.within(at).diagnostics)
             break
     return Result(title, place, tuple(_quoting(tracker.program, f) for f in failures), fired)
+
+
+def _words_read(
+    tracker: Tracker, missed: Expectation, state: State, turn: int, events: Iterable[trace.Event]
+) -> Iterator[str]:
+    """What the reader made of the turn before a missed `expect`, if that turn was in words."""
+    read = next((event for event in events if isinstance(event, trace.WordsRead)), None)
+    if read is None:
+        return
+    text = ReadText.of(turn, read, tracker.program)
+    yield from text.lines()
+    layout = state.belief(missed.line.track).layout
+    if not state.now and any(layout.slot(name).type == "date" for name, _ in missed.goal):
+        yield f'{NEEDS_NOW}, as in: context: now = "2027-03-04T10:00"'
 
 
 def run_test(tracker: Tracker, test: resolved.Test) -> Result:

@@ -118,3 +118,19 @@ def test_for_programs(cli, mine):
     file = {"rules": "mine.rules", "passed": False, "tests": tests, "never_fired": ["deny"]}
     report = {"format": "rulekit-test", "version": 1, "passed": False, "files": [file]}
     assert (result.status, json.loads(result.stdout)) == (1, report)
+
+
+def test_a_failure_after_words_tells_how_they_were_read(cli, tmp_path):
+    expect = 'expect goal(day = "2027-03-09") at 1'
+    now = 'context: now = "2027-03-04T10:00"'
+    turns = 'user: "Patel tomorrow"', f'{now} user: "tomorrow"', "user: inform(doctor = Patel)"
+    head = 'language 1\ntracker t\nuse "assistant-en"\nontology "clinic"\n'
+    (tmp_path / "t.rules").write_text(head + "\n".join(block(turn, expect) for turn in turns))
+    lines = cli("test", str(tmp_path / "t.rules")).stdout.splitlines()
+    no_now, other_day, no_words = (line for line in lines if "hint:" in line)
+    assert '"Patel" means inform(doctor = Patel)' in no_now
+    assert 'nothing explains "tomorrow"' in no_now
+    assert now in no_now
+    assert '"tomorrow" means inform(day = "2027-03-05")' in other_day
+    assert now not in other_day
+    assert no_words.endswith("goal holds no day")
