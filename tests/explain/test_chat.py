@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rulekit import Ontology, Slot
 from rulekit.cli.chat.questions import Questions
 from rulekit.decide import NextStep
 from rulekit.tracker.sources import find_ontology
@@ -290,3 +291,26 @@ def test_every_step_has_words_in_every_language(language):
     assert len(set(worded)) == len(steps)
     for step, words in zip(steps, worded, strict=True):
         assert all(value in words for value in step.values if value != "dontcare")
+
+
+@pytest.mark.parametrize(
+    ("language", "step", "words"),
+    [
+        ("en", NextStep("confirm", "stay", ("PT1H30M",)), "1 hour 30 minutes"),
+        (
+            "en",
+            NextStep("invalid", "stay", ("P2M",), reason="is over P1D"),
+            "2 months is over 1 day",
+        ),
+        ("de", NextStep("choose", "stay", ("P3D", "PT1M")), "3 Tage oder 1 Minute"),
+        ("it", NextStep("ready", goal={"stay": "PT2H", "seat": "P3D"}), "stay 2 ore, seat P3D"),
+    ],
+)
+def test_the_bot_says_a_duration_in_words(language, step, words):
+    ontology = Ontology([Slot("stay", type="duration"), Slot("seat", ["P3D"])])
+    assert words in Questions(ontology, language).words(step)
+
+
+def test_a_turn_that_changes_nothing_is_tested_on_the_tracks_in_use(chat):
+    result = chat("assistant-en --ontology restaurants", "hmm", "what's the address?", "/test")
+    assert re.findall(r"expect (\S+) unchanged", result.stdout) == ["goal", "requested"]

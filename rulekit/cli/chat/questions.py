@@ -7,11 +7,16 @@ from pathlib import Path
 
 import yaml
 
+from rulekit.counts import counted
 from rulekit.decide import NextStep
 from rulekit.model.ontology import DONTCARE, Ontology, Slot
 
 _NAMED = 6
 """A question names a slot's values if it has no more than this."""
+_DURATION = re.compile(
+    r"\bP(?=T?\d)(?:#Y)?(?:#M)?(?:#D)?(?:T(?:#H)?(?:#M)?(?:#S)?)?\b".replace("#", r"(\d+)")
+)
+"""A duration in its one spelling, with a group for each of the templates' `units`."""
 
 
 @cache
@@ -61,20 +66,30 @@ class Questions:
         else:
             key = "ask-text" if slot.open or (slot.type and not slot.ordered) else "ask"
         few = 0 < len(slot.values) <= _NAMED and not (slot.open or slot.value_type)
-        return self._filled(key, step) + (f" ({self._either(slot.values)})" if few else "")
+        return self._filled(key, step) + (f" ({self._either(name, slot.values)})" if few else "")
 
     def _filled(self, key: str, step: NextStep, values: Sequence[str] = ()) -> str:
-        slot, goal = _spaced(step.slot or ""), self._goal(step)
-        template = self._templates[key]
-        return template.format(
-            slot=slot, values=self._either(values), goal=goal, reason=step.reason
+        slot = step.slot or ""
+        return self._templates[key].format(
+            slot=_spaced(slot),
+            values=self._either(slot, values),
+            goal=self._goal(step),
+            reason=self._worded(slot, step.reason or ""),
         )
 
-    def _value(self, value: str) -> str:
-        return self._templates[DONTCARE] if value == DONTCARE else value
+    def _worded(self, slot: str, text: str) -> str:
+        """A slot's value, or a text about one, with `PT1H30M` as `1 hour 30 minutes`."""
+        if text == DONTCARE:
+            return self._templates[DONTCARE]
+        known = self._ontology.slots.get(slot)
+        return _DURATION.sub(self._duration, text) if known and known.type == "duration" else text
 
-    def _either(self, values: Sequence[str]) -> str:
-        words = list(map(self._value, values))
+    def _duration(self, match: re.Match[str]) -> str:
+        parts = zip(match.groups(), self._templates["units"].split(), strict=True)
+        return " ".join(counted(int(count), *unit.split("/")) for count, unit in parts if count)
+
+    def _either(self, slot: str, values: Sequence[str]) -> str:
+        words = [self._worded(slot, value) for value in values]
         parts = ", ".join(words[:-1]), *words[-1:]
         return f" {self._templates['or']} ".join(filter(None, parts))
 
@@ -83,5 +98,6 @@ class Questions:
             slot: (held,) if isinstance(held, str) else held for slot, held in step.goal.items()
         }
         return ", ".join(
-            f"{_spaced(slot)} {' + '.join(map(self._value, held))}" for slot, held in sets.items()
+            f"{_spaced(slot)} {' + '.join(self._worded(slot, value) for value in held)}"
+            for slot, held in sets.items()
         )

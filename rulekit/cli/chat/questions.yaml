@@ -15,6 +15,7 @@ en:
   ready: "Ready"
   or: "or"
   dontcare: "any"
+  units: "year/years month/months day/days hour/hours minute/minutes second/seconds"
 de:
   task: "Was kann ich für Sie tun? ({values})"
   confirm-task: "Geht es um {values}?"
@@ -30,6 +31,7 @@ de:
   ready: "Fertig"
   or: "oder"
   dontcare: "egal"
+  units: "Jahr/Jahre Monat/Monate Tag/Tage Stunde/Stunden Minute/Minuten Sekunde/Sekunden"
 it:
   task: "Che cosa posso fare per lei? ({values})"
   confirm-task: "Si tratta di {values}?"
@@ -45,3 +47,4 @@ it:
   ready: "Pronto"
   or: "o"
   dontcare: "qualsiasi"
+  units: "anno/anni mese/mesi giorno/giorni ora/ore minuto/minuti secondo/secondi"

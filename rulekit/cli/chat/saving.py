@@ -34,9 +34,18 @@ def as_test(tracker: Tracker, turns: Sequence[Turn], title: str | None) -> str:
     if not turns:
         raise error("no-turns", "there is no dialog yet", hint="type a turn first")
     steps: list[Step] = []
-    for record in replay(tracker, [_shortened(first.scored()) for first in replay(tracker, turns)]):
+    shortened = [_shortened(first.scored()) for first in replay(tracker, turns)]
+    records = list(replay(tracker, shortened))
+    tracks = list(records[0].after.beliefs)
+    watched = [
+        track
+        for track in tracks
+        if track == "goal"
+        or any(r.before.beliefs[track] != r.after.beliefs[track] for r in records)
+    ]
+    for record in records:
         steps += silenced([record.scored()], sorted(tracker.engine.scorers))
-        steps += (Expectation.of(line, {}) for line in _expectations(record))
+        steps += (Expectation.of(line, {}) for line in _expectations(record, watched or tracks))
     return spell_test(tracker, title or f"dialog {len(tracker.program.tests) + 1}", steps)
 
 
@@ -54,10 +63,10 @@ def _shortened(turn: Turn) -> Turn:
     return attrs.evolve(turn, suggestions=picks)
 
 
-def _expectations(record: TurnRecord) -> Iterator[resolved.Expect]:
-    """What the turn did to the likeliest values."""
+def _expectations(record: TurnRecord, watched: Sequence[str]) -> Iterator[resolved.Expect]:
+    """What the turn did to the likeliest values, or that it left the watched tracks alone."""
     if record.before.beliefs == record.after.beliefs:
-        yield from (resolved.Expect(track, (), "unchanged") for track in record.after.beliefs)
+        yield from (resolved.Expect(track, (), "unchanged") for track in watched)
     for track, new in record.after.beliefs.items():
         old = record.before.beliefs[track]
         for name, slot in new.layout.slots.items():
