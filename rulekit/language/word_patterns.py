@@ -195,6 +195,7 @@ def _leaf(piece: re.Match[str]) -> Pattern:
     kind, form = piece["kind"], piece["form"] or ""
     if kind not in MENTION_KINDS:
         hint = did_you_mean(f"${kind}", (f"${known}" for known in MENTION_KINDS))
+        hint = f"{hint} (a value of any slot is $value, which binds $slot too)"
         raise BadPattern(f"'${kind}' is no kind of mention", hint)
     if form and kind != "value":
         raise BadPattern(f"only $value takes a form such as ':{form}'", "put spaces around a colon")

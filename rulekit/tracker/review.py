@@ -14,10 +14,21 @@ from rulekit.language.checks import (
 )
 from rulekit.language.checks.phrases import slot_phrases
 from rulekit.language.findings import Findings
-from rulekit.language.program import Source
+from rulekit.language.program import Program, Source
 from rulekit.model.ontology import Ontology
 from rulekit.model.turn import Turn
 from rulekit.tracker.sources import Target, examine
+from rulekit.tracker.vocabulary import Vocabulary
+
+
+def _check_phrase_acts(program: Program, ontology: Ontology | None, findings: Findings) -> None:
+    """Warn where a phrase of the main file means an act that seems misspelt."""
+    known = Vocabulary(program, ontology or Ontology(()), ())
+    for phrase in filter(program.in_main_file, program.phrases):
+        for act in phrase.writes:
+            if meant := known.meant_act("user", act.name):
+                message = f"no rule reads the user's act '{act.name}'"
+                findings.warning("no-effect", message, act.place, f"did you mean '{meant}'?")
 
 
 def review(
@@ -58,6 +69,7 @@ def review(
         findings.include(problem)
     if sound:
         reachability.check(program, findings)
+        _check_phrase_acts(program, ontology, findings)
         if not any(found.code == "unknown-define" for found in findings.diagnostics()):
             unused.check(program, findings)
     if turns is not None:

@@ -31,7 +31,7 @@ class Vocabulary:
         self._acts = {(node.speaker, ontology.act_name(node.act.name)) for node in patterns}
         self._declared = {ontology.act_name(line.name) for line in program.acts}
         self._relations = {*ontology.relations, *(fact.name for fact in program.facts)}
-        self._meant_act = lru_cache(limits.MEMO_ENTRIES)(self._nearly_read)
+        self.meant_act = lru_cache(limits.MEMO_ENTRIES)(self._nearly_read)
 
     def doubt(self, slot: str) -> tuple[str, str | None] | None:
         """A message and a hint, if the name means nothing to the tracker."""
@@ -48,7 +48,7 @@ class Vocabulary:
                 yield Notice("unknown-slot", "; ".join(filter(None, doubt)))
         for speaker, said in ("system", in_order(turn.system)), ("user", acts):
             for name in dict.fromkeys(act.name for act in said):
-                if meant := self._meant_act(speaker, name):
+                if meant := self.meant_act(speaker, name):
                     message = f"no rule reads the {speaker}'s act '{name}'; did you mean '{meant}'?"
                     yield Notice("unread-act", message)
         for name in (name for name in turn.facts if name not in self._relations):

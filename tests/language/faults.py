@@ -379,6 +379,7 @@ def phrase(patterns='"$value"', then="inform($slot = $value)", when=""):
 
 READING = [
     ("bad-pattern", phrase('‸"(a|b $value"'), "'(' is never closed"),
+    ("bad-pattern", phrase('‸"$value $food"'), "a value of any slot is $value"),
     ("bad-pattern", phrase('‸"a] $value"'), "']' closes nothing"),
     ("bad-pattern", phrase('‸"(a|) $value"'), "put what may be left out in [ ]"),
     ("bad-pattern", phrase('‸"a * $value"'), "'...' matches any few words"),
@@ -414,6 +415,7 @@ READING = [
 WARNINGS = [
     ("unused-name", phrase() + 'wording ‸idle: "x"', "nothing reads wording 'idle'"),
     ("no-effect", phrase().removeprefix(READER).replace("said", "‸said"), "has no reader"),
+    ("no-effect", phrase(then="‸infrom($slot = $value)"), "did you mean 'inform'?"),
     ("never-fires", also(f"not {INFORM}").replace("when", "‸when"), "contradicts"),
     ("never-fires", also("not user says something").replace("when", "‸when"), "contradicts"),
     ("never-fires", also("$slot = food and $slot = area").replace("when", "‸when"), "contradicts"),
