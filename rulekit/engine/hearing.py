@@ -165,7 +165,9 @@ class Hearing:
             try:
                 usable = 0 <= guess.score < math.inf
             except (AttributeError, TypeError):
-                raise error("bad-turn", f"{guess!r} is not a {what} with a number") from None
+                hint = "list Hypothesis(acts, score) in user, and Utterance(text, score) in words"
+                message = f"{guess!r} is not a {what} with a number"
+                raise error("bad-turn", message, hint=hint) from None
             if not usable:
                 message = f"{what} {len(scores) + 1} has the score {guess.score}"
                 raise error("bad-score", message, hint="a score is a finite number, 0 or more")

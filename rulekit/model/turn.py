@@ -90,7 +90,10 @@ class Suggestion:
 
 def _hypotheses(given: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
     if isinstance(given, str | Hypothesis):
-        hint = "write [Hypothesis(…)], or read the notation with rulekit.parse_turn(text)"
+        hint = (
+            "write [Hypothesis(…)], or read the notation with rulekit.parse_turn(text); "
+            "a user's sentence goes in words=…"
+        )
         raise error("bad-turn", f"'user' is a list of Hypotheses, not {given!r}", hint=hint)
     return tuple(given)
 

@@ -33,7 +33,7 @@ _AS_WRITTEN = Settings()
 
 def _checked(turn: Turn) -> Turn:
     if not isinstance(turn, Turn):
-        hint = "build one with rulekit.Turn(…) or rulekit.parse_turn(text)"
+        hint = "write rulekit.Turn(words=text) for a sentence, or rulekit.parse_turn(text) for acts"
         raise error("bad-turn", f"a turn is a Turn, not {type(turn).__name__}", hint=hint)
     return turn
 

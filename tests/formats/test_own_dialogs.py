@@ -252,3 +252,22 @@ def test_a_turns_facts_and_the_order_of_its_acts_are_written_and_read(file, tmp_
     ):
         ((read_back,),) = (dialog.turns for dialog in read(path))
         assert (read_back, spell_in_order(read_back.system)) == (turn, system)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hint"),
+    [
+        ("s.txt", "thai food\n", "write sentences in a .yaml file"),
+        ("s.CSV", "text\nthai food\n", "write sentences in a .yaml file"),
+        ("thai food please", None, "write sentences in a .yaml file"),
+        ("s.yaml", "dialogs:\n- turns:\n  - thai at 19:30", "- words: thai at 19:30"),
+    ],
+)
+def test_sentences_given_in_another_way_get_the_right_one(
+    cli, tmp_path, monkeypatch, name, text, hint
+):
+    monkeypatch.chdir(tmp_path)
+    if text:
+        (tmp_path / name).write_text(text)
+    result = cli("data", "stats", name)
+    assert (result.status, hint in result.stderr) == (1, True)

@@ -221,3 +221,18 @@ def test_a_value_matches_however_it_is_spaced(typed):
 def test_a_value_of_the_wrong_shape_is_refused(slip):
     with pytest.raises(rulekit.RulekitError):
         slip(rulekit.load("yarbus", "restaurants"))
+
+
+@pytest.mark.parametrize(
+    ("turn", "hint"),
+    [
+        (lambda: "thai food", "Turn(words=text)"),
+        (lambda: rulekit.Turn(user="thai food"), "words=…"),
+        (lambda: rulekit.Turn(words=["thai food"]), "Utterance(text, score)"),
+    ],
+)
+def test_a_sentence_in_the_wrong_place_is_pointed_to_the_right_one(turn, hint):
+    tracker = rulekit.load("assistant-en", "restaurants")
+    with pytest.raises(rulekit.RulekitError) as caught:
+        tracker.step(tracker.start(), turn())
+    assert hint in caught.value.diagnostics[0].hint

@@ -46,6 +46,8 @@ _DIALOG_KEYS = ("id", "about", "turns")
 _TURN_KEYS = ("system", "system_words", "context", "facts", "words", "user", "label")
 _LABEL_KEYS = ("goal", "method", "requested", "acts", "transcript", "domains")
 _SCORED_WORDS = re.compile(r'"[^"]*"\s+(at|or)\s')
+_NOTATION = re.compile(r"[a-z]:(?![0-9])|\w\(|^pretend\b")
+"""What a turn in the notation has, even a faulty one, and a sentence hardly ever."""
 
 
 def _moved(problem: Diagnostic, text: Text) -> Diagnostic:
@@ -131,10 +133,20 @@ def _from_fields(fields: Fields) -> Turn:
     )
 
 
+def _from_text(text: Text) -> Turn:
+    try:
+        return _parsed(notation.parse_turn, text, "a turn")
+    except RulekitError:
+        if " " not in text or _NOTATION.search(text):
+            raise
+    hint = f"put 'words:' before a sentence, as in: - words: {text!s:.60}"
+    raise error("syntax", "expected a turn, but found what seem to be words", hint=hint)
+
+
 def _turn(node: Node) -> Turn:
     try:
         if isinstance(node, Text):
-            turn = _parsed(notation.parse_turn, node, "a turn")
+            turn = _from_text(node)
         else:
             turn = _from_fields(as_fields(node, "a turn", _TURN_KEYS))
             if not {"user", "words"} & set(node):

@@ -19,6 +19,10 @@ _KINDS = (
     "dialogs are a .yaml, .jsonl, .flist, .json or .zip file, "
     "or a folder with log.json, dialogues_001.json or dialogues.json"
 )
+_SENTENCES = (
+    'write sentences in a .yaml file, as in: dialogs: [{turns: [{words: "a table for two"}]}], '
+    "or pipe those of one dialog into rulekit chat"
+)
 
 
 def _challenge(path: Path, name: str, folders: list[str]) -> Corpus:
@@ -61,7 +65,8 @@ def _file(path: Path, split: str | None) -> Corpus:
             from rulekit.formats.corpora import dialog_yaml
 
             return dialog_yaml.open_dialogs(path)
-    raise unreadable_kind(path, _KINDS)
+    plain = path.suffix.lower() in (".txt", ".csv", ".tsv")
+    raise unreadable_kind(path, f"{_KINDS}; {_SENTENCES}" if plain else _KINDS)
 
 
 def _located(data: str) -> tuple[Path, str | None]:
@@ -79,7 +84,8 @@ def _located(data: str) -> tuple[Path, str | None]:
         return Path(file), split
     bare = Path(data).stem == data
     meant = did_you_mean(data, datasets.DATASETS) if bare else None
-    raise error("file", "there is no such file, folder or dataset", Place(data), meant)
+    advice = _SENTENCES if bare and " " in data else meant
+    raise error("file", "there is no such file, folder or dataset", Place(data), advice)
 
 
 def open_corpus(data: str | PathLike[str]) -> Corpus:
