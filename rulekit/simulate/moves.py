@@ -7,6 +7,8 @@ from rulekit.model import typed_values
 from rulekit.model.act import Act
 
 NTH, LAST = "nth", "last"
+BY_POSITION = NTH, "reject"
+EDITS = {"increase": typed_values.add, "decrease": typed_values.subtract}
 EXTREMES = {"lowest": min, "highest": max}
 
 _ACTS = {
@@ -55,8 +57,8 @@ def acts_of(moves: Iterable[Move]) -> list[Act]:
 
 
 def chosen_offer(offers: Sequence[Move], choice: Move) -> Move | None:
-    """The offer that a `select` means, if any."""
-    if choice.phrase == NTH:
+    """The offer that a `select` or a `reject` means, if any."""
+    if choice.phrase in BY_POSITION:
         by_position = {str(number): offer for number, offer in enumerate(offers, 1)}
         return by_position.get(str(len(offers)) if choice.value == LAST else str(choice.value))
     if choice.phrase not in EXTREMES:
@@ -66,3 +68,23 @@ def chosen_offer(offers: Sequence[Move], choice: Move) -> Move | None:
     if not offers or len(sizes) < len(offers):
         return None
     return offers[sizes.index(EXTREMES[choice.phrase](sizes))]
+
+
+def edited(old: str, edit: Move) -> str | None:
+    """The value after an `increase` or a `decrease`, if that has a result."""
+    start, amount = typed_values.parse(old), typed_values.parse(str(edit.value))
+    new = None if start is None or amount is None else EDITS[edit.phrase](start, amount)
+    return None if new is None else typed_values.spell(new)
+
+
+def edit_between(slot: str, old: str, new: str) -> Move | None:
+    """The `increase` or `decrease` that turns one value into the other, if there is one."""
+    start, end = typed_values.parse(old), typed_values.parse(new)
+    if start is None or end is None or "/" in old + new:
+        return None
+    rises = typed_values.compare(start, "<", end)
+    amount = typed_values.subtract(end, start) if rises else typed_values.subtract(start, end)
+    if amount is None:
+        return None
+    edit = Move("increase" if rises else "decrease", slot, typed_values.spell(amount))
+    return edit if edited(old, edit) == new else None

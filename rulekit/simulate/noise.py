@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulekit.model.act import Act
 from rulekit.model.ontology import DONTCARE
-from rulekit.simulate.moves import EXTREMES, NTH, Move, acts_of
+from rulekit.simulate.moves import BY_POSITION, EDITS, EXTREMES, Move, acts_of
 from rulekit.simulate.values import Values
 from rulekit.simulate.verbalizer import Verbalizer, WordedMove, sentence
 
@@ -113,10 +113,10 @@ class Recogniser:
             return self._verbalizer.phrase(random, "user", Move(_OPPOSITE[move.phrase]))
         if move.slot is None or move.value in (None, DONTCARE) or draw >= _CONFUSE:
             return None
-        if move.phrase == NTH:
+        if move.phrase in BY_POSITION:
             position = random.choice([other for other in "123" if other != move.value])
             return self._verbalizer.reworded(phrase, position)
-        if move.phrase in ("task", *EXTREMES):
+        if move.phrase in ("task", *EXTREMES, *EDITS):
             return None
         key = move.slot, move.value or ""
         if key not in self._confusions:

@@ -5,7 +5,7 @@ from random import Random
 
 from rulekit.model.ontology import DONTCARE, TASK, Ontology
 from rulekit.simulate.constraints import Constraints
-from rulekit.simulate.moves import Move, Plan, chosen_offer
+from rulekit.simulate.moves import EDITS, Move, Plan, chosen_offer, edited
 from rulekit.simulate.system import System
 from rulekit.simulate.values import Values
 
@@ -37,7 +37,7 @@ class TaskSystem(System):
         offers = [move for move in prompt if move.phrase == "offer"]
         if not heard:
             return offers or [prompt[-1]]
-        opening, plain = [], []
+        opening, plain, left = [], [], []
         for move in heard:
             if move.phrase == "task":
                 self._active = [*(task for task in self._active if task != move.value), move.value]
@@ -45,15 +45,24 @@ class TaskSystem(System):
                 offer = chosen_offer(offers, move)
                 for slot, value in offer.pairs if offer else move.pairs * (move.phrase == "select"):
                     self._note(slot, value, replace=True)
+            elif move.name == "reject":
+                left = [other for other in offers if other != chosen_offer(offers, move)]
+            elif move.name in EDITS:
+                plain += self._edits(move)
             elif move.name == "affirm" and prompt[-1].phrase == "summary":
                 opening = self._finish()
             else:
                 plain.append(move)
         opening += self._take_in(prompt, plain, score)
-        question = self._next()
+        question = left or self._next()
         if question[-1].phrase not in ("request", "reqmore"):  # A no must have one meaning.
             opening = [move for move in opening if move.phrase != "echo"]
         return [*opening, *question]
+
+    def _edits(self, edit: Move) -> list[Move]:
+        """The edit as an `inform`, if it has heard a value to start from."""
+        results = (edited(old, edit) for old in self._heard.get(str(edit.slot), ()))
+        return [Move("inform", edit.slot, new) for new in results if new]
 
     def _finish(self) -> list[Move]:
         task = self._active.pop()

@@ -5,7 +5,7 @@ from random import Random
 
 from rulekit.model.ontology import TASK, Ontology
 from rulekit.simulate.constraints import Constraints
-from rulekit.simulate.moves import EXTREMES, LAST, NTH, Move, Plan, chosen_offer
+from rulekit.simulate.moves import EXTREMES, LAST, NTH, Move, Plan, chosen_offer, edit_between
 from rulekit.simulate.user import User
 from rulekit.simulate.values import Values
 
@@ -13,6 +13,10 @@ _INTERRUPT = 0.15
 """The chance that a question gets the next task for an answer."""
 _OWN_WISH = 0.15
 """The chance that offers do."""
+_REJECT = 0.2
+"""The chance that one of several offers is rejected first."""
+_EDIT = 0.6
+"""The chance that a change to an ordered value in a summary is said as so much more or less."""
 
 
 class TaskUser(User):
@@ -71,6 +75,8 @@ class TaskUser(User):
         if self._chance(_OWN_WISH):
             return self._state(columns[0], "inform")
         offer = self._random.choice(offers)
+        if len(offers) > 1 and self._chance(_REJECT):
+            return [Move("reject", NTH, str(offers.index(offer) + 1))]
         ways = [
             Move("nth", NTH, str(offers.index(offer) + 1)),
             Move("nth", NTH, LAST),
@@ -89,9 +95,11 @@ class TaskUser(User):
         if wrong := [slot for slot, value in summary.pairs if self.goal.get(slot) != (value,)]:
             return [Move("negate"), *(m for slot in wrong for m in self._state(slot, "inform"))]
         if self._chance(self._change_rate):
-            change = self._change(self._random.choice(summary.pairs)[0])
-            if change:
-                return [Move("negate"), change[-1]]
+            slot, old = self._random.choice(summary.pairs)
+            if change := self._change(slot):
+                edits = self._ontology.slots[slot].ordered and self._chance(_EDIT)
+                edit = edit_between(slot, old, str(change[-1].value)) if edits else None
+                return [Move("negate"), edit if edit and slot in self.goal else change[-1]]
         return [Move("affirm")]
 
     def _expire(self, system: Sequence[Move], moves: list[Move]) -> None:

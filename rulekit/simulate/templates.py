@@ -39,9 +39,9 @@ _PLACEHOLDERS: dict[str, dict[str, tuple[str, ...]]] = {
         **dict.fromkeys(("inform", "answer", "deny", "add", "remove", "replace"), _PAIR),
         **dict.fromkeys(("dontcare", "request"), _SLOT),
         **dict.fromkeys(("affirm", "negate", "bye"), ()),
-        **dict.fromkeys(("task", "nth"), _VALUE),
+        **dict.fromkeys(("task", "nth", "reject"), _VALUE),
         **dict.fromkeys(("lowest", "highest"), _SLOT),
-        "select": _PAIR,
+        **dict.fromkeys(("select", "increase", "decrease"), _PAIR),
     },
     "system": {
         **dict.fromkeys(("confirm", "echo", "inform"), _PAIR),
@@ -59,6 +59,7 @@ _PLACEHOLDERS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 _FOR_TASKS = {
     *(("user", key) for key in ("task", "nth", "lowest", "highest", "select")),
+    *(("user", key) for key in ("reject", "increase", "decrease")),
     *(("system", key) for key in ("offer", "summary", "done")),
 }
 """A file has all of these, or none, and then its dialogs have no tasks, offers or summaries."""

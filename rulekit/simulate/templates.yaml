@@ -20,6 +20,9 @@ user:
   select: ["the {value} one", "i'll take {value}"]
   lowest: ["the one with the lowest {slot}"]
   highest: ["the one with the highest {slot}"]
+  reject: ["not the {value} one"]
+  increase: ["increase the {slot} by {value}"]
+  decrease: ["reduce the {slot} by {value}"]
 
 system:
   welcome: ["Hello, how may I help you?"]

@@ -10,7 +10,7 @@ from rulekit import limits
 from rulekit.model import typed_values
 from rulekit.model.ontology import Ontology
 from rulekit.model.typed_values import DAY, Duration, Interval
-from rulekit.simulate.moves import EXTREMES, LAST, NTH, Move
+from rulekit.simulate.moves import BY_POSITION, EXTREMES, LAST, Move
 from rulekit.simulate.templates import PLACEHOLDER, Speaker, Templates
 
 _SYNONYM = 0.3
@@ -71,7 +71,7 @@ class Verbalizer:
         return self._templates.of(slot).name or _spaced(slot or "")
 
     def _value(self, move: Move) -> str:
-        if move.phrase == NTH:
+        if move.phrase in BY_POSITION:
             return self._filled(_POSITIONS[str(move.value)]) or str(move.value)
         return ", ".join(self._typed(slot, value) for slot, value in move.pairs)
 

@@ -71,6 +71,19 @@ def test_without_noise_the_labels_follow_from_the_acts():
         assert believed == [{s: v for s, (v,) in label.goal.items()} for label in dialog.labels]
 
 
+def test_edits_and_rejections_are_acted_out_and_followed():
+    rental = Ontology(
+        [Slot("day", type="date"), Slot("at", type="time"), Slot("seats", numbers=range(1, 9))],
+        tasks=[Task("rent", ["day", "at", "seats"])],
+    )
+    tracker, said = load("assistant", rental, enable="rejected-summary"), set()
+    for dialog in simulate(rental, 30, error_rate=0, change_rate=0.5):
+        said |= {act.name for label in dialog.labels for act in label.acts}
+        believed = [dict(state.best()) for state in tracker.track(dialog.turns)]
+        assert believed == [{s: v for s, (v,) in label.goal.items()} for label in dialog.labels]
+    assert said >= {"increase", "decrease", "reject"}
+
+
 def test_there_are_offers_choices_summaries_and_tasks(turns):
     system = {act.name for turn, _ in turns for act in turn.system}
     assert system >= {"offer", "confirm", "done"}
