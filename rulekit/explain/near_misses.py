@@ -105,12 +105,15 @@ class NearMissFinder:
             rows: list[Match] = [(given, True)]
             scene.matches = 0
             held, failed, missing = [], [], set[str]()
+            came_to_it = False
             for condition, search, needs, binds in steps:
                 found = []
                 if not needs & missing:
                     found = [(b, all_of([g, h])) for row, g in rows for b, h in search(scene, row)]
                     if not found:
                         failed.append(condition)
+                    elif isinstance(condition, resolved.Let):
+                        came_to_it |= condition.variable.name in value
                     elif not isinstance(
                         condition, _TESTS if binds else (*_TESTS, resolved.BuiltinCall)
                     ):
@@ -122,7 +125,9 @@ class NearMissFinder:
             if failed:
                 bindings = rows[0][0]
                 first = failed[0]
-                computes_it = isinstance(first, resolved.Let) and first.variable.name in value
+                computes_it = came_to_it or (
+                    isinstance(first, resolved.Let) and first.variable.name in value
+                )
                 if value and not value & variables(*held) and not computes_it:
                     # The condition that would have named the value is the one to speak of.
                     held = []

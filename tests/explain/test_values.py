@@ -101,3 +101,19 @@ def test_options_keep_their_order_and_never_show_as_json(clinic):
 def test_a_conflict_is_told(clinic):
     dialog = turns("user: inform(branch = Hillside)", "user: inform(doctor = Okafor)")
     assert str(explain(clinic, dialog)).startswith("turn 1: the likeliest goal is one that rule")
+
+
+def test_a_rule_that_came_to_the_value_is_the_nearest_miss(tmp_path):
+    rules = tmp_path / "stay.rules"
+    rules.write_text("""
+        language 1 tracker stay use "library/goal"
+        extend goal
+          rule nights:
+            when user says stay(for = $span) and goal had from = $start and $span <= P30D
+             and let $end = $start + $span
+            then support to = $end
+        end""")
+    tracker = rulekit.load(rules, Ontology([Slot("from", type="date"), Slot("to", type="date")]))
+    dialog = turns("user: inform(from = 2027-03-09)", "user: stay(for = P40D)")
+    reason = why_not(tracker, dialog, "to", "2027-04-18").reasons[0]
+    assert "rule nights" in reason.message and "$span was P40D" in reason.message
