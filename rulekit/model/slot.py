@@ -63,7 +63,9 @@ def _shared(given: Mapping[str, Iterable[str]]) -> Mapping[str, tuple[str, ...]]
 
 def _shapes(given: str | Iterable[str]) -> tuple[str, ...]:
     listed = texts([given] if isinstance(given, str) else given)
-    return texts(map(typed_spellings.bare_code, listed))
+    bare = map(typed_spellings.bare_code, listed)
+    # What is no shape stays as it was written, for the error to quote.
+    return texts(b if typed_spellings.is_shape(b) else s for s, b in zip(listed, bare, strict=True))
 
 
 def _optional_text(given: object) -> str | None:

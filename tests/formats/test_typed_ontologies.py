@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rulekit import Ontology, RulekitWarning, Slot, Table, limits
+from rulekit import Ontology, RulekitError, RulekitWarning, Slot, Table, limits
 from rulekit.formats.ontologies.opening import read_ontology
 from rulekit.formats.ontologies.yaml_writing import ontology_text
 from rulekit.formats.plain.files_read import noting_reads
@@ -185,3 +185,23 @@ def test_one_date_shows_the_order_of_its_column(file, other, day):
 def test_a_table_has_limits(table, refusal, monkeypatch, limit, rows):
     monkeypatch.setattr(limits, limit, 1)
     assert refusal(table, "doctor,fee" + "\nPatel,1" * rows).code == "limit"
+
+
+@pytest.mark.parametrize(
+    ("rows", "why"),
+    [
+        ("[from, x]", "it needs two slots"),
+        ("[[from, too]]", "there is no slot 'too'"),
+        ("[[from, at]]", "'from' and 'at' differ in type"),
+    ],
+)
+def test_an_order_that_cannot_bind_is_warned_of(file, rows, why):
+    slots = "slots: {from: {type: date}, to: {type: date}, at: {type: time}}"
+    read_ontology(file("o.yaml", f"{slots}\nfacts: {{before: [[From, to]]}}"))
+    with pytest.warns(RulekitWarning, match=why):
+        read_ontology(file("o.yaml", f"{slots}\nfacts: {{before: {rows}}}"))
+
+
+def test_a_wrong_shape_is_quoted_as_written():
+    with pytest.raises(RulekitError, match=r"'\[a-z\]9' is no shape"):
+        Slot("a", type="code", shape="[a-z]9")

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from rulekit import limits
-from rulekit.diagnostics import did_you_mean, error
+from rulekit.diagnostics import Diagnostic, did_you_mean, error, warn
 from rulekit.formats.ontologies.checks import Spellings, Synonym, with_synonyms
 from rulekit.formats.plain.text import exists
 from rulekit.formats.plain.versions import check_version
@@ -260,6 +260,25 @@ def _rows(name: Text, node: Node) -> tuple[tuple[str, ...], ...]:
     return tuple(rows)
 
 
+def _check_order(node: Node, ontology: Ontology) -> None:
+    """Warns of a row of the fact `before` that names a typed slot, and yet can never bind."""
+    for item in as_items(node, "the fact 'before'"):
+        names = one_or_more(item, "a row of 'before'")
+        slots = [ontology.slots.get(ontology.slot_name(str(name)) or "") for name in names]
+        types = [slot.type if slot else None for slot in slots]
+        if not any(types) or (len(types) == 2 and types[0] == types[1]):
+            continue
+        if len(names) != 2:
+            why, hint = "it needs two slots", "write before: [[FIRST, SECOND]]"
+        elif unknown := [name for name, slot in zip(names, slots, strict=True) if not slot]:
+            why = f"there is no slot '{unknown[0]}'"
+            hint = did_you_mean(unknown[0], ontology.slots) or "name a slot"
+        else:
+            why, hint = f"'{names[0]}' and '{names[1]}' differ in type", "give them the same type"
+        message = f"this row of 'before' orders nothing, as {why}"
+        warn(Diagnostic("bad-ontology", message, item.place, hint))
+
+
 def ontology_of(root: Node) -> Ontology:
     """The ontology that a YAML document describes."""
     fields = as_fields(root, "an ontology")
@@ -275,6 +294,8 @@ def ontology_of(root: Node) -> Ontology:
         requestable=[ontology.slot_name(name) or name for name in asked],
         facts={str(name): _rows(name, facts[name]) for name in keys_of(facts)},
     )
+    if "before" in facts:
+        _check_order(facts["before"], ontology)
     ontology = _with_aliases(ontology, fields["aliases"]) if "aliases" in fields else ontology
     domains, tasks, named = (_section(fields, key) for key in ("domains", "tasks", "tables"))
     with _placed(domains):
