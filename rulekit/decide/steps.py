@@ -16,6 +16,7 @@ from rulekit.model.frozen import EMPTY, freeze
 from rulekit.model.ontology import TASK, Task
 from rulekit.model.state import State
 from rulekit.model.typed_values import parse_now
+from rulekit.tracker.conflicts import is_about_answer
 from rulekit.tracker.tracker import Tracker
 
 Action = Literal["invalid", "conflict", "confirm", "choose", "ask", "ready"]
@@ -25,8 +26,6 @@ _Levels = Callable[[str], Thresholds]
 _LIKELY = 0.5
 _SPELLED = r'("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[01][0-9a-f])*"|[\w.-]+)'
 _IGNORED = re.compile(f"{_SPELLED} has no value {_SPELLED}, so it was ignored")
-_ABOUT_ANSWERS = ("rejected-summary", "whole-option")
-"""These library rules rule a goal out for what the user said of it, not for values that clash."""
 
 
 @attrs.frozen
@@ -115,7 +114,7 @@ def _invalid(state: State, levels: _Levels) -> Iterator[NextStep]:
 def _conflicts(state: State) -> Iterator[NextStep]:
     slots = state.belief().layout.slots
     for notice in state.notices:
-        clash = notice.rule and notice.rule.removeprefix(HIDDEN) not in _ABOUT_ANSWERS
+        clash = notice.rule and not is_about_answer(notice)
         if clash and notice.values and notice.values.keys() <= slots.keys():
             slot = list(notice.values)[-1]
             acts = Act("conflict", notice.values), _request(slot)

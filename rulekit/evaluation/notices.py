@@ -9,6 +9,7 @@ from rulekit.diagnostics import Diagnostic, Place
 from rulekit.model.dialog import Dialog
 from rulekit.model.state import Notice, State
 from rulekit.model.turn import Turn
+from rulekit.tracker.conflicts import is_about_answer
 from rulekit.tracker.tracker import Tracker
 
 DialogNotices = list[tuple[str, int, Notice]]
@@ -28,7 +29,12 @@ def notices_in(
     dialog: str, turns: Sequence[Turn], states: Sequence[State], tracker: Tracker
 ) -> DialogNotices:
     """The notices of a dialog's states, and one if the dialog has nothing for this tracker."""
-    found = [(dialog, n, notice) for n, state in enumerate(states) for notice in state.notices]
+    found = [
+        (dialog, n, notice)
+        for n, state in enumerate(states)
+        for notice in state.notices
+        if not is_about_answer(notice)
+    ]
     if not turns:
         return found
     if not tracker.reads_words:

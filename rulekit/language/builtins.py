@@ -323,6 +323,7 @@ _RELATIONS = (
     ),
     Relation("typed", (_TEXT,) * 2, _slot_rows(lambda slot: slot.type)),
     Relation("expires", (_TEXT,) * 2, _slot_rows(lambda slot: slot.expires)),
+    Relation("slot-default", (_TEXT,) * 2, _slot_rows(lambda slot: slot.default)),
     Relation("synonym", (_TEXT,) * 3, _synonyms),
     Relation("column", (_TEXT,) * 2, _columns),
     Relation("is-task", (_TEXT,), lambda c: [(task,) for task in c.ontology.tasks]),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulekit
+from rulekit.evaluation.notices import notices_in
 from rulekit.tracker.sources import load_program
 
 RULES = Path(__file__).parents[2] / "rules"
@@ -131,3 +132,26 @@ def test_options_that_came_with_no_order_have_no_positions(tmp_path):
 def test_a_bad_now_is_an_error(tmp_path):
     with pytest.raises(rulekit.RulekitError, match=r"'now' is 'later'.*bad-now"):
         after(bot(tmp_path, ""), "context: now = later user: nothing")
+
+
+def test_a_shared_synonym_selects_the_option_that_it_can_mean(tmp_path):
+    offers = "offer(doctor = Patel, branch = Northside), offer(doctor = Nguyen, branch = Downtown)"
+    state = after(bot(tmp_path, ""), f"system: {offers} user: select(branch = uptown)")
+    assert state.marginals() == {"doctor": {"Patel": 1}, "branch": {"Northside": 1}}
+
+
+def test_a_doubtful_no_to_a_summary_is_not_counted_as_a_clash(tmp_path):
+    tracker = bot(tmp_path, "enable rejected-summary")
+    turns = [
+        rulekit.parse_turn(text)
+        for text in (
+            "user: inform(doctor = Patel), inform(patients = 2)",
+            "system: confirm(doctor = Patel, patients = 2)\n"
+            "user: negate() at 0.55 or affirm() at 0.45",
+            "user: inform(doctor = Patel), inform(branch = Downtown)",
+        )
+    ]
+    states = list(tracker.track(turns))
+    assert [notice.rule for notice in states[1].notices] == ["rejected-summary"]
+    counted = notices_in("call", turns, states, tracker)
+    assert [(turn, notice.rule) for _, turn, notice in counted] == [(2, "fits-no-row")]
