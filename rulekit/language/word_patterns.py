@@ -16,7 +16,7 @@ MENTION_KINDS: Final = (
     *("value", "slot", "domain", "task"),
     *("number", "ordinal", "duration", "characters"),
 )
-VALUE_FORMS: Final = ("clear", "listed", "open", "phrase", *TYPES)
+VALUE_FORMS: Final = ("clear", "listed", "open", "proper", "phrase", *TYPES)
 
 _CLOSERS: Final = {"(": ")", "[": "]", "<": ">"}
 _PIECE: Final = re.compile(

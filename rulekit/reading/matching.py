@@ -301,10 +301,14 @@ class _OpenValue(Matcher):
 
     def __init__(self, variable: patterns.MentionVariable, slots: Sequence[str]) -> None:
         self._variables, self._slots = variable.binds, slots
+        self._is_proper = variable.form == "proper"
 
     def match(self, text: Text, at: int) -> Sequence[Match]:
         found = []
-        ends = text.finder.open_ends(text.text, text.tokens, at, text.mentions)
+        if self._is_proper:
+            ends = text.finder.proper_ends(text.tokens, at)
+        else:
+            ends = text.finder.open_ends(text.text, text.tokens, at, text.mentions)
         for (end, words, short), slot in product(ends, self._slots):
             written = text.text[text.tokens[at].start : text.tokens[end - 1].end]
             bindings = frozenset(zip(self._variables, (slot, written), strict=True))
@@ -386,10 +390,11 @@ class PatternCompiler:
         if variable.form == "phrase":
             own = self._slot_phrases.items()
             return _Alternatives([self.compile(p, s, variable.digit) for s, ps in own for p in ps])
-        slots = [slot for slot, form in self._forms.items() if form == variable.form]
-        if variable.form in ("open", "name") and not slots:
+        wanted = "open" if variable.form == "proper" else variable.form
+        slots = [slot for slot, form in self._forms.items() if form == wanted]
+        if wanted in ("open", "name") and not slots:
             return _Alternatives([])
-        return _OpenValue(variable, slots) if variable.form == "open" else _Variable(variable, None)
+        return _OpenValue(variable, slots) if wanted == "open" else _Variable(variable, None)
 
     def _own_value(self, slot: str, digit: str) -> Matcher:
         """`$value` in a slot's own phrase."""

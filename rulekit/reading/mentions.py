@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from rulekit import limits
@@ -130,7 +131,7 @@ class MentionFinder:
         return self._typed.mentions(tokens, now, types) if self._typed else []
 
     def find(self, text: str, tokens: list[Token], now: datetime | None) -> Mentions:
-        """All mentions but those of `open_values` and `names`. They may overlap."""
+        """All mentions but open values and those of `names`. They may overlap."""
         found: dict[str, dict[int, list[Mention]]] = defaultdict(lambda: defaultdict(list))
         numerals = defaultdict(list)
         all_typed = self._typed_mentions(tokens, now, self._types)
@@ -248,3 +249,14 @@ class MentionFinder:
                 values = found.get("value", {}).get(end, ())
                 is_typed = any(value.clear_score and value.form != "listed" for value in values)
                 yield end, telling, not (is_joint or is_typed)
+
+    def proper_ends(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, int, bool]]:
+        """As `open_ends`, for a whole run of capitalised words that are not all everyday ones."""
+
+        def is_proper(token: Token) -> bool:
+            return token.written[0].isupper() and token.text not in self._forms.small
+
+        run = list(takewhile(is_proper, tokens[start : start + limits.OPEN_VALUE_WORDS]))
+        is_whole = start == 0 or not is_proper(tokens[start - 1])
+        if is_whole and not all(self._forms.is_common(token.text) for token in run):
+            yield start + len(run), len(run), False

@@ -85,7 +85,8 @@ def ontology_lexicon(
     ]
     for group, meanings in zip(groups, meant, strict=True):
         for words in group:
-            clear = _is_clear(words, forms)
+            # One letter is a value only where the ontology says so.
+            clear = _is_clear(words, forms) and len("".join(words)) > 1
             for meaning in meanings:
                 lexicon.add(
                     words, meaning._replace(distance=max(meaning.distance, INFLECTED), clear=clear)

@@ -7,3 +7,6 @@ slots:
   note: {open: true}
   floor: {range: [1, 20]}
   spots: {range: [1, 6]}
+  town: {open: true}
+  first_name: {type: name}
+  last_name: {type: name}
