@@ -25,6 +25,7 @@ class Vocabulary:
         for part in (*program.facts, *program.acts, *program.matchers):
             names.update(node.text for node in part.walk() if isinstance(node, resolved.Text))
         self._known = set(map(fold, names))
+        self._tasks = {fold(name): name for name in ontology.tasks}
         self._act_name = ontology.act_name
         nodes = resolved.inside(program.matchers)
         patterns = (node for node in nodes if isinstance(node, resolved.Says | resolved.Rewrite))
@@ -41,11 +42,17 @@ class Vocabulary:
         return message, did_you_mean(slot, self._slots)
 
     def notices(self, turn: Turn) -> Iterator[Notice]:
-        """One for each such slot that the user gave a value, misspelt act, and unknown fact."""
+        """One for each such slot that the user gave a value, misspelt act, unknown task or fact."""
         acts = in_order({act for guess in turn.user for act in guess.acts})
         for slot in dict.fromkeys(s for act in acts for s, value in act.arguments if value):
             if doubt := self.doubt(slot):
                 yield Notice("unknown-slot", "; ".join(filter(None, doubt)))
+        tasks = (value for act in acts for slot, value in act.arguments if fold(slot) == TASK)
+        for name in dict.fromkeys(filter(None, tasks)) if self._tasks else ():
+            if fold(name) not in self._tasks:
+                message = f"the ontology has no task '{name:.60}'"
+                hint = did_you_mean(name, self._tasks.values())
+                yield Notice("unknown-task", "; ".join(filter(None, (message, hint))))
         for speaker, said in ("system", in_order(turn.system)), ("user", acts):
             for name in dict.fromkeys(act.name for act in said):
                 if meant := self.meant_act(speaker, name):

@@ -138,5 +138,12 @@ def test_a_misspelt_act_or_fact_is_noticed(post):
     assert [notice["code"] for notice in notices] == ["unread-act", "unknown-fact"]
 
 
+def test_a_misspelt_task_is_noticed(post):
+    (notice,) = post(user="inform(task = bok) at 0.5 or inform(task = Book) at 0.5").state[
+        "notices"
+    ]
+    assert notice["code"] == "unknown-task" and "did you mean 'book'" in notice["message"]
+
+
 def test_an_edit_to_a_table_is_followed(loaded):
     assert CLINIC.with_name("staff.csv").resolve() in [path.resolve() for path in loaded.files]
