@@ -7,7 +7,7 @@ from rulekit import limits
 from rulekit.engine import lookups
 from rulekit.engine.expressions import Bindings, compile_expression
 from rulekit.engine.guards import Guard, all_of, any_of, none_of
-from rulekit.engine.patterns import act_matcher, argument_matcher, matcher, text_getter
+from rulekit.engine.patterns import act_matcher, argument_matcher, matcher, row_matcher, text_getter
 from rulekit.engine.planning import JoinPlanner, Triggers, terms_of
 from rulekit.engine.relations import Relations
 from rulekit.engine.scene import GuardedRows, Match, Scene, Search, too_many_matches
@@ -53,8 +53,9 @@ class ConditionCompiler:
                     if held is True:
                         extended += inner(scene, partial)
                     else:
-                        ways = [(way, all_of([held, g])) for way, g in inner(scene, partial)]
-                        extended += [match for match in ways if match[1] is not False]
+                        for way, guard in inner(scene, partial):
+                            if both := held if guard is True else all_of([held, guard]):
+                                extended.append((way, both))
                     if len(extended) > limits.MATCHES:
                         raise too_many_matches(limits.MATCHES, place)
                 if not extended:
@@ -89,14 +90,17 @@ class ConditionCompiler:
                 fact = node.name if isinstance(node, resolved.FactLookup) else None
                 return lookups.look_up(terms, table, step, fact)
             case resolved.DefineCall():
-                return self._define(node, step.bound)
+                return self._define(node, step)
             case resolved.Compare():
                 compare = compile_expression(node.call, "truth")
                 return _test(lambda scene, bindings: compare(scene.numbers, bindings))
             case resolved.Let():
                 return _let(node)
             case resolved.Not(conditions, needs):
-                return _negation(conditions, self.clause(conditions, needs, frozenset()))
+                steps = self.planner.plan(conditions, needs, frozenset()).steps
+                if len(steps) == 1 and not isinstance(conditions[0], resolved.DefineCall):
+                    return _negation((), self._search(steps[0]))
+                return _negation(conditions, self.join(steps))
             case resolved.ExactlyOne():
                 return self._exactly_one(node)
             case resolved.Supported(term):
@@ -131,27 +135,40 @@ class ConditionCompiler:
 
         return search
 
-    def _define(self, call: resolved.DefineCall, bound: Names) -> Search:
-        define, plans = self.defines[call.name], self.planner.define_plans(call, bound)
+    def _define(self, call: resolved.DefineCall, step: Step) -> Search:
+        define, plans = self.defines[call.name], self.planner.define_plans(call, step.bound)
         if id(plans) not in self._compiled_defines:
             self._compiled_defines[id(plans)] = self._define_rows(define, plans)
         rows_for = self._compiled_defines[id(plans)]
         getters = [text_getter(term) for term in call.arguments]
-        return lookups.select(
-            call.arguments,
-            lambda scene, bindings: rows_for(scene, tuple([get(bindings) for get in getters])),
-        )
+        matches = row_matcher(call.arguments) if step.binds else lambda bindings, _: bindings
+
+        def search(scene: Scene, bindings: Bindings) -> list[Match]:
+            if not (rows := rows_for(scene, tuple([get(bindings) for get in getters]))):
+                return []
+            return [
+                (matched, guard)
+                for texts, guard in rows.items()
+                if guard is not False and (matched := matches(bindings, texts)) is not None
+            ]
+
+        return search
 
     def _define_rows(self, define: resolved.Define, plans: Sequence[Plan]) -> _DefineRows:
         """The rows of a define for some arguments, worked out once in a scene.
 
+        One that reads nothing of the hypothesis is worked out once for all those of a turn.
         One that only joins constant facts is worked out once for all turns of the same date.
         """
         names = [parameter.name for parameter in define.parameters]
         clauses = [
             (node, self.join(plan.steps)) for node, plan in zip(define.clauses, plans, strict=True)
         ]
-        is_constant = define.reads == resolved.Reads(relations=define.reads.relations)
+        reads = define.reads
+        is_constant = reads == resolved.Reads(relations=reads.relations)
+        reads_user = any(speaker == "user" for speaker, _ in reads.acts)
+        is_shared = not (reads_user or reads.phrases or "score" in reads.turn)
+        updated = {track for track, tense in reads.tracks if tense == "has"}
         # As a key, a verbatim text would pass for a plain one.
         lasting: dict[object, GuardedRows] | None = (
             {} if is_constant and not self.spelling.exact_slots else None
@@ -163,10 +180,14 @@ class ConditionCompiler:
                 known = lasting
                 if len(known) >= limits.MEMO_ENTRIES:
                     known.clear()
+            elif is_shared and scene.updated not in updated:
+                known = scene.turn_tables
             if (found := known.get(key)) is None:
                 given = {n: text for n, text in zip(names, texts, strict=True) if text is not None}
-                searches = (search for node, search in clauses if scene.may_hold(node))
-                matches = [match for search in searches for match in search(scene, given)]
+                matches: list[Match] = []
+                for node, search in clauses:
+                    if scene.may_hold(node):
+                        matches += search(scene, given)
                 found = known[key] = _distinct(names, matches) if matches else {}
             return found
 
@@ -217,11 +238,14 @@ def _let(node: resolved.Let) -> Search:
     return search
 
 
-def _negation(conditions: Sequence[resolved.Condition], inner: Search) -> Search:
+def _negation(needed: Sequence[resolved.Condition], inner: Search) -> Search:
+    """`inner` is spared in a turn that lacks the acts for one of the `needed` conditions."""
+
     def search(scene: Scene, bindings: Bindings) -> list[Match]:
-        if not (all(map(scene.may_hold, conditions)) and (matches := inner(scene, bindings))):
+        is_spared = needed and not all(map(scene.may_hold, needed))
+        if is_spared or not (matches := inner(scene, bindings)):
             return [(bindings, True)]
-        guard = none_of([guard for _, guard in matches])
+        guard = matches[0][1] is not True and none_of([guard for _, guard in matches])
         return [] if guard is False else [(bindings, guard)]
 
     return search

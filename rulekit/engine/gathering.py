@@ -15,6 +15,7 @@ from rulekit.engine.reads import TurnFilter
 from rulekit.engine.rules import CompiledRule
 from rulekit.engine.scene import (
     Acts,
+    GuardedRows,
     Heard,
     MayHold,
     Scene,
@@ -99,6 +100,8 @@ class Gatherer:
             merge: Hypotheses with the same evidence become one finding.
             names_values: The guards of rules that rule out test even the values that are sure.
         """
+        if merge and not self._all_settled and not self.may_fire(heard):
+            return [(_NOTHING, 1.0, 0)]
         setting, narrowed = self._filter.setting(heard.setting), self._filter.user
         settled = self._settled_evidence if setting.facts else self._remembered
         merged: dict[Evidence, float] = {}
@@ -109,8 +112,6 @@ class Gatherer:
                 merged[evidence] = merged.get(evidence, 0.0) + p
                 if (matches := matches + work) > limits.TURN_MATCHES:
                     raise too_many_matches(limits.TURN_MATCHES, Place())
-        elif merge and not self.may_fire(heard):
-            return [(_NOTHING, 1.0, 0)]
         else:
             findings = self._run(heard, setting, old, sources, merge, names_values)
             if not merge:
@@ -138,10 +139,12 @@ class Gatherer:
         settled = self._settled_evidence if setting.facts else self._remembered
         findings: list[Finding] = []
         scenes: list[tuple[Scene, _Awake]] = []
+        turn_tables: dict[object, GuardedRows] = {}
         matches = 0
         for (user, phrases, rank, _), p in distinct.items():
             evidence, awake, work = settled(setting, user, phrases)
             scene = Scene(self._parameters, setting, user, phrases, rank, sources, awake.may_hold)
+            scene.turn_tables = turn_tables
             scene.count(matches + work, Place())
             findings.append((self._with(evidence, awake.first, scene), p, len(findings)))
             scenes.append((scene, awake))
@@ -154,7 +157,7 @@ class Gatherer:
                 if rules:
                     evidence, p, _ = findings[at]
                     scene.sources = self._with_own(old, evidence, sources, shortcut)
-                    scene.tables, scene.matches = {}, matches
+                    scene.tables, scene.matches, scene.updated = {}, matches, old.layout.track
                     findings[at] = self._with(evidence, rules, scene), p, at
                     matches = scene.matches
         return findings

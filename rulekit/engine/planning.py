@@ -13,7 +13,7 @@ from rulekit.model.ontology import Ontology
 
 _ACTS = 0.3
 """Most turns lack any one act."""
-_VALUES, _SLOTS, _CELLS = 3, 4, 10
+_VALUES, _SLOTS, _CELLS = 8, 4, 10
 """A belief's values for a slot, its known slots, and what a built-in gives."""
 _SCORER = 50
 """Not its rows, but high enough that a scorer is asked only when the turn's own conditions hold."""
@@ -56,6 +56,8 @@ class JoinPlanner(Planner):
             case resolved.FactLookup() | resolved.BuiltinCall() | resolved.InList():
                 return self._lookup_cost(node, step)
             case resolved.DefineCall():
+                if not (step.binds or self._defines[node.name].reads.scorers):
+                    return 1  # It can only drop rows, and its answers are remembered.
                 return sum(plan.cost for plan in self.define_plans(node, step.bound))
             case resolved.ExactlyOne() | resolved.Fits():
                 return _SCORER if resolved.reads_of([node], self._defines).scorers else 1
@@ -64,7 +66,7 @@ class JoinPlanner(Planner):
                 reads = resolved.reads_of([node], self._defines)
                 if len(conditions) == 1 and not isinstance(conditions[0], resolved.DefineCall):
                     return _SCORER if reads.scorers else 1.5 if reads.tracks else _ACTS
-                return _SCORER if reads.scorers else _VALUES + 1 + bool(reads.tracks)
+                return _SCORER if reads.scorers else _SLOTS + bool(reads.tracks)
             case (
                 resolved.SaysSomething()
                 | resolved.Mentions()

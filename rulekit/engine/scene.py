@@ -89,6 +89,8 @@ class Scene:
         "sources",
         "system",
         "tables",
+        "turn_tables",
+        "updated",
         "user",
     )
 
@@ -108,6 +110,10 @@ class Scene:
         self.system, self.user = index_acts[setting.system], index_acts[user]
         self.tables: dict[object, GuardedRows] = {}
         """Answers already worked out, so that nested defines cost no more than flat ones."""
+        self.turn_tables: dict[object, GuardedRows] = {}
+        """Those that are the same for each hypothesis, and so may be shared with other scenes."""
+        self.updated: str | None = None
+        """The track whose `has` is what this hypothesis alone made of it."""
         self.matches = 0
         """How many rows the searches have gone through."""
 

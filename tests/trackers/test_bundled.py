@@ -13,6 +13,9 @@ FILES = sorted(
     path for folder in ("rules", "examples") for path in (ROOT / folder).rglob("*.rules")
 )
 
+RARE = {"stale-offer", "bare-piece", "task-earlier"}
+"""These need several turns to agree, which random ones seldom do. Their files have tests."""
+
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: p.relative_to(ROOT).as_posix())
 
 # A language has no track to test. tests/reading tries each of its phrases.
@@ -44,7 +47,11 @@ def test_a_short_verify_passes(cli, path):
     if path.is_relative_to(ROOT / "rules"):  # An example's ontology leaves some used rules idle.
         program = load_program(path)
         own = {node.name for node in program.matchers if program.in_main_file(node)}
-        assert [name for name, turns in report["fired"].items() if name in own and not turns] == []
+        idle = {name for name, turns in report["fired"].items() if name in own and not turns}
+        assert idle <= RARE
+        if idle:
+            tested = json.loads(cli("test", path, "--json").stdout)["files"][0]
+            assert idle.isdisjoint(tested["never_fired"])
     for found in report["properties"]:
         assert found["passed"], f"{found['failures']}\n{found['test']}"
         assert found["cases"], f"no case of {found['title']!r} was tried"
