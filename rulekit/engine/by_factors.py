@@ -55,6 +55,8 @@ def _parts(turn: CaseTurn, touched: Collection[str]) -> list[Part]:
 
 def _slot_by_slot(turn: CaseTurn, touched: Collection[str]) -> list[Distribution]:
     """Each involved slot's exact new distribution, from only the evidence that it needs."""
+    for slot in touched:  # Each hypothesis sums the goals of each slot's factor.
+        turn.brancher.budget.spend_on_goals(len(turn.findings) * len(turn.factor(slot).goals), 1)
     read = (
         choice.slot
         for evidence, _, _ in turn.findings

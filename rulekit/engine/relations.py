@@ -89,7 +89,7 @@ def _own_acts(program: Program, ontology: Ontology) -> Iterable[Row]:
         return not program.source_of(node.place).bundled
 
     declared = {ontology.act_name(line.name) for line in program.acts if is_own(line)}
-    for node in resolved.inside(filter(is_own, program.matchers)):
+    for node in resolved.inside([one for one in program.matchers if is_own(one)]):
         if isinstance(node, resolved.Says | resolved.Rewrite):
             name = ontology.act_name(node.act.name)
             if name not in declared:

@@ -50,6 +50,8 @@ class SettingMaker:
         if isinstance(text, str) and (now := parse_now(text)):
             return now
         message = f"the context's 'now' is {text!r:.60}, which is no ISO date and time"
+        if isinstance(text, datetime):
+            raise error("bad-now", "the context's 'now' must be text", hint="call its isoformat()")
         raise error("bad-now", message, hint='write it as in: now = "2027-03-04T10:00"')
 
     def _order(self, turn: Turn) -> Order:

@@ -1,6 +1,7 @@
 """The library's files are tested one by one, and can be picked freely."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -132,6 +133,9 @@ def test_options_that_came_with_no_order_have_no_positions(tmp_path):
 def test_a_bad_now_is_an_error(tmp_path):
     with pytest.raises(rulekit.RulekitError, match=r"'now' is 'later'.*bad-now"):
         after(bot(tmp_path, ""), "context: now = later user: nothing")
+    tracker = bot(tmp_path, "")
+    with pytest.raises(rulekit.RulekitError, match="isoformat"):
+        tracker.step(tracker.start(), rulekit.Turn(context={"now": datetime(2027, 3, 4)}))
 
 
 def test_a_shared_synonym_selects_the_option_that_it_can_mean(tmp_path):
