@@ -163,14 +163,18 @@ class MentionFinder:
         return found
 
     def _typed_values(self, typed: TypedMention, now: datetime | None) -> Iterator[Mention]:
-        for slot in self._typed_slots.get(typed.type, ()):
-            if fitting := narrow(typed, slot, now):
-                implied = self._implied(fitting, slot, now)
-                for value, share in fitting.values:
-                    cued, clear = share * fitting.cued_score, share * _uncued(fitting)
-                    yield Mention(
-                        fitting.end, value, slot.name, typed.type, cued, clear, EXACT, implied
-                    )
+        slots = self._typed_slots.get(typed.type, ())
+        fits = [(slot, fitting) for slot in slots if (fitting := narrow(typed, slot, now))]
+        # With no cue, "yesterday" is not for a slot that looks ahead, if another slot takes it.
+        takers = []
+        if typed.type == "date" and len(fits) > 1 and now:
+            takers = [s.name for s, fitting in fits if s.resolve(fitting.values[0][0], now.date())]
+        for slot, fitting in fits:
+            implied = self._implied(fitting, slot, now)
+            uncued = 0.0 if takers and slot.name not in takers else _uncued(fitting)
+            for value, share in fitting.values:
+                scores = share * fitting.cued_score, share * uncued
+                yield Mention(fitting.end, value, slot.name, typed.type, *scores, EXACT, implied)
 
     def _implied(
         self, typed: TypedMention, beside: Slot, now: datetime | None
@@ -219,11 +223,21 @@ class MentionFinder:
             )
 
     def names(self, tokens: list[Token], start: int, now: datetime | None) -> list[Mention]:
-        """A person's name that may start at a token, as a value of each slot of that type."""
+        """A person's name that may start at a token, as a value of each slot of that type.
+
+        Its first word is one too, so that a phrase can part a first name from a surname.
+        """
         if not (self._typed and "name" in self._typed_slots):
             return []
         found = self._typed.name_at(tokens, start)
-        return list(self._typed_values(found, now)) if found else []
+        if not found:
+            return []
+        names = [found]
+        end = next((at for at in range(start + 1, found.end) if tokens[at].gap == " "), start)
+        first = "".join(token.gap + token.written for token in tokens[start:end]).strip()
+        if found.values[0][0].startswith(f"{first} "):
+            names.append(found._replace(end=end, values=((first, 1),)))
+        return [mention for name in names for mention in self._typed_values(name, now)]
 
     def open_ends(
         self, text: str, tokens: Sequence[Token], start: int, found: Mentions

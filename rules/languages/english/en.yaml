@@ -35,6 +35,9 @@ grammar:
     $figure hundred => *n=100
     $whole dozen => *n=12
     [a] dozen => n=12
+    [a] couple [of] dozen => n=24
+    [a] couple [of] hundred => n=200
+    [a] couple [of] (thousand|grand) => n=2000
     half a dozen | a half dozen => n=6
   number: |
     $about @amount | @amount or so => score=0
@@ -156,9 +159,14 @@ grammar:
     $self (and|&) my $spouse | my $spouse (and|&) $self => n=2 adults=1 score=0.85
     <are|were|as|for> a couple <$stop> => n=2 score=0.55 cued=0.9
     @whole (seater|top) => score=0.7
+    <(are|were|as|for) (a|an)> @whole piece <$stop|band|group|looking> | @whole piece (band|group) => score=0.8
+    <(are|were|as) a> duo => n=2 score=0.8
+    <(are|were|as) a> trio => n=3 score=0.8
+    <(are|were|as) a> (quartet|foursome) => n=4 score=0.8
   # Here "and I" begins a new clause.
   no-head-count: |
     <people|guests|of us> [,] and i $verb
+    <me|myself> [,] and i $verb
     <(for|with|have|bring|bringing|are) $member:_> [,] and i $verb
   verb: |
     am | was | have | had | need | want | would | will | think | can | cant | dont | do | also | just | must | wanted
@@ -179,6 +187,7 @@ grammar:
   multiple: |
     a | an | another => n=1
     @amount (more|full|whole|extra)
+    (a|an) (full|whole|entire) => n=1
     [a] couple [of] => n=2
     a few => n=3 share=0.5
     half [a|an] | a half => n=0.5
@@ -195,6 +204,9 @@ grammar:
     $multiple:months (year|years) and a half => *months=12 +months=6
   duration: |
     $multiple:days (night|nights) => score=0.85
+    [for] the (full|whole|entire) $unit => score=0.7 cued=0.95
+    all day [long] => days=1 score=0.2 cued=0.95
+    <it|them|one|for|stay|staying> all day [long] | full day => days=1 score=0.7 cued=0.95
     overnight => days=1 score=0.3 cued=0.85
     $digits:seconds m => *seconds=60 score=0.2 cued=0.9
     (for|$about|for $about) @duration
@@ -210,6 +222,7 @@ grammar:
     <(wait|hold on|hang on|give me|gimme|just|got|have) [a]> (a|one) minute
     <$amount|$currency|times|twice|once|per> (a|an) (day|week|month|year|hour|night)
     <have|what|call it|such> a (day|night)
+    <free|available|open|busy|home|in|out|off|away|working|waiting> [for] the (whole|entire) (day|week)
     $multiple (year|years|month|months) <old|of age>
 
   # Times
@@ -301,7 +314,7 @@ grammar:
     (oh|o|zero) $numeral{1-9}:hour $spoken-minute => am=0.9 score=0.85
     $hour : $minute => score=0.9
   # Each is a time after "at", before "pm", or as an answer.
-  bare-clock: |
+  forward-clock: |
     $hour => score=0 cued=0.9
     $hour $spoken-minute [minutes] => score=0.7 cued=0.97
     $hour [;] $minute => score=0.65 cued=0.95
@@ -309,6 +322,8 @@ grammar:
     $packed-clock => score=0.05 cued=0.9
     half $hour => offset=30 score=0.75
     $numeral{1300-2300}:hhmm => score=0 cued=0.8
+  bare-clock: |
+    $forward-clock
     $minutes-off{5-25}:offset (to|till|til|of|before) $any-hour [$oclock] => *offset=-1 score=0.55 cued=0.95
     $whole{13-29}:offset to $any-hour => *offset=-1 score=0.3 cued=0.9
   clock: |
@@ -372,11 +387,13 @@ grammar:
   time-end: |
     [$about] $any-time
     now => seconds=0
+  # "From 10 to 2" is a range, and does not start at 13:50.
   times: |
     $after [$about] @exact-time:from [$or-later] | [at] @exact-time:from $or-later
     $before [$about] @exact-time:until [$or-earlier] | [at] @exact-time:until $or-earlier
     (after|later than|(no|not) earlier than|not before) [$about] @bare-clock:from <$stop> => score=0.88 cued=0.97
-    $after [$about] @bare-clock:from => score=0.35 cued=0.95
+    $after [$about] @forward-clock:from => score=0.35 cued=0.95
+    (after|(no|not) (earlier|sooner) than|starting [at]) [$about] @bare-clock:from => score=0.35 cued=0.95
     [from|at] @bare-clock:from $or-later => score=0.8 cued=0.97
     (before|by|until|till|til|earlier than|(no|not) later than) [$about] @bare-clock:until <$stop> => score=0.8 cued=0.97
     $before [$about] @bare-clock:until => score=0.3 cued=0.95
@@ -391,7 +408,7 @@ grammar:
   # A number with the noun that it counts is no part of a date or a time.
   count: |
     $amount (people|person|persons|guests|pax|of us|of them|$companions|$currency|%|percent|nights|star|stars)
-    $amount (rooms|beds|bedrooms|tables|seats|tickets|items|miles|km|kg|degrees)
+    $amount (rooms|beds|bedrooms|tables|seats|tickets|items|players|passengers|miles|km|kg|degrees)
   no-time: |
     (good|gd|nice|great|lovely|wonderful|pleasant) ($part-of-day|$night)
     <$edge> (morning|evening|afternoon) <,|!>
@@ -475,7 +492,8 @@ grammar:
     $month [.] [$in-year] | $other-month
     $step $month
   day-and-month: |
-    $month [.|,] [the] $day-of-month => score=1
+    $month [.] [the] $day-of-month => score=1
+    $month , [the] $day-of-month => score=0.95
     [the] $day-of-month [of|day of|.|,] $month => score=1
     [the] $day-rank in $month => score=1
   figures: |
@@ -618,6 +636,7 @@ grammar:
     on the $day-figure <$edge|.|,|!|?|at|please> => score=0.75 cued=0.95
     the $digits{10-31}:day (st|nd|rd|th) => score=0.7 cued=0.95
     [on] $weekday $day-figure <$edge|.|,|!|?|at> => score=0.75 cued=1
+    [the] $day-of-month [of] $month , <$day-figure:_> => score=1
     $weekday (next|coming) <$edge|.|,|!|?|at|please> => step=0 score=0.9
     $day-and-month [,] $2-digits{32-99}:year <$stop> => score=0.9 cued=1
     the @day-rank <$stop> => score=0.25 cued=0.95
