@@ -71,13 +71,16 @@ facts:
   counts: [[attraction.choice, attraction], [hotel.choice, hotel], [restaurant.choice, restaurant]]
   # No other domain has such a slot, so a value of it says what the user is talking about.
   telling: [
-    attraction.name, attraction.type, hotel.name, hotel.type, hotel.stars, hotel.stay, hotel.parking,
-    hotel.internet, restaurant.name, restaurant.food]
+    attraction.name, attraction.type, hotel.name, hotel.type, hotel.stars, hotel.stay,
+    hotel.parking, hotel.internet, restaurant.name, restaurant.food]
   # Its values are kinds of venue, as in "the museum".
   venue-kind: [attraction.type, hotel.type]
   # The labels may say that the user has no preference for it.
   optional-wish: [
-    attraction.area, hotel.area, hotel.pricerange, restaurant.area, restaurant.pricerange]
+    attraction.area, hotel.area, hotel.pricerange, restaurant.area, restaurant.food,
+    restaurant.pricerange]
+  # The minutes of a time that users search by.
+  quarter: ['00', '15', '30', '45']
   # The part of town of each venue.
   located: [
     [abbey pool and astroturf pitch, east], [adc theatre, centre], [all saints church, centre],
@@ -115,7 +118,7 @@ facts:
     [arbury lodge guesthouse, north], [archway house, north], [ashley hotel, north],
     [autumn house, east], [avalon, north], [aylesbray lodge guest house, south],
     [bridge guest house, south], [carolina bed and breakfast, east],
-    [city centre north b and b, north], [cityroomz, centre], [el shaddai, centre],
+    [city centre north b and b, north], [cityroomz, centre], [el shaddia guesthouse, centre],
     [express by holiday inn cambridge, east], [finches bed and breakfast, west],
     [gonville hotel, centre], [hamilton lodge, north], [hobsons house, west],
     [home from home, north], [huntingdon marriott hotel, west], [kirkwood house, north],
@@ -146,7 +149,7 @@ facts:
     [riverside brasserie, centre], [royal spice, north], [royal standard, east],
     [saffron brasserie, centre], [saigon city, north], [saint johns chop house, west],
     [sala thong, west], [sesame restaurant and bar, centre], [shanghai family restaurant, centre],
-    [shiraz restaurant, centre], [sitar tandoori, east],
+    [shiraz, centre], [sitar tandoori, east],
     [stazione restaurant and coffee bar, centre], [taj tandoori, south], [tandoori palace, west],
     [tang chinese, centre], [thanh binh, west], [cambridge chop house, centre],
     [copper kettle, centre], [cow pizza kitchen and bar, centre], [the gandhi, centre],
@@ -164,7 +167,8 @@ domains:
   attraction:
     called: [place to go, places to go, place to visit, places to visit, thing to do, things to do,
       something to do, there to do, see and do, something fun, somewhere to go,
-      sightseeing, church]
+      sightseeing, church, something to see, things to see, to see in, go somewhere,
+      something interesting, tourist, is to do]
   hotel: {called: [room, places to stay, can stay]}
   restaurant: {called: [table, places to eat, dine, dining, eat, dinner, lunch, food, cuisine]}
   taxi: {called: [commute]}
@@ -172,7 +176,12 @@ domains:
 slots:
   attraction.area: &area
     values: [centre, east, north, south, west]
-    synonyms: {east: [eastern], north: [northern], south: [southern], west: [western]}
+    synonyms:
+      centre: [middle of town, middle of the city, middle of cambridge]
+      east: [eastern]
+      north: [northern]
+      south: [southern]
+      west: [western]
   attraction.name:
     values: [
       abbey pool and astroturf pitch, adc theatre, all saints church, ballare,
@@ -198,36 +207,45 @@ slots:
       williams art and antiques]
     synonyms: &attractions
       abbey pool and astroturf pitch: [abbey pool]
-      adc theatre: [adc]
+      adc theatre: [adc, adc theater]
+      all saints church: [all saint 's church, all saints]
       broughton house gallery: [broughton house, broughton]
       cafe jello gallery: [cafe jello]
+      cambridge and county folk museum: [folk museum]
+      cambridge arts theatre: [arts theatre, cambridge arts theater]
       cambridge book and print gallery: [cambridge book and print]
       cambridge museum of technology: [museum of technology]
       cambridge university botanic gardens: [botanic gardens, botanical gardens,
         cambridge university botanical gardens]
+      cherry hinton water play: [cherry hinton water park]
       christ college: [christ 's college]
+      churchills college: [churchill college]
       cineworld cinema: [cineworld]
       fitzwilliam museum: [fitzwilliam]
       gallery at twelve a high street: [gallery at twelve]
-      great saint marys church: [great saint mary 's church]
+      great saint marys church: [great saint mary 's church, great st marys church]
       kettles yard: [kettle 's yard]
       kings college: [king 's college]
-      little saint marys church: [little saint mary 's church]
+      kings hedges learner pool: [kings hedges]
+      little saint marys church: [little saint mary 's church, little st marys church]
       lynne strover gallery: [lynne strover]
       milton country park: [milton]
-      mumford theatre: [mumford]
+      mumford theatre: [mumford, mumford theater]
       museum of archaelogy and anthropology: [museum of archaeology and anthropology]
       peoples portraits exhibition at girton college: [peoples portraits,
         people 's portraits exhibition at girton college]
+      queens college: [queens ' college, queen 's college]
       ruskin gallery: [ruskin]
-      saint catharines college: [saint catharine 's college]
-      saint johns college: [saint john 's college]
+      saint barnabas press gallery: [st barnabas press gallery]
+      saint catharines college: [saint catharine 's college, st catharines college]
+      saint johns college: [saint john 's college, st johns college]
       scott polar museum: [scott polar]
       scudamores punting co: [scudamores punting, scudamores]
       sheeps green and lammas land park fen causeway: [sheeps green,
         sheeps green and lammas land park, sheep 's green and lammas land park fen causeway]
       soul tree nightclub: [soul tree]
       the cambridge corn exchange: [corn exchange]
+      the fez club: [fez]
       vue cinema: [vue]
       wandlebury country park: [wandlebury]
       whipple museum of the history of science: [whipple museum, whipple]
@@ -240,7 +258,7 @@ slots:
       concerthall: [concert hall, concert]
       multiple sports: [sports, multi sport]
       museum: [gallery, art gallery]
-      night club: [club]
+      night club: [club, nightclub]
       swimming pool: [pool, swimming, swim]
 
   hotel.area: *area
@@ -249,31 +267,40 @@ slots:
       a and b guest house, acorn guest house, alexander bed and breakfast, allenbell,
       alpha-milton guest house, arbury lodge guesthouse, archway house, ashley hotel, autumn house,
       avalon, aylesbray lodge guest house, bridge guest house, cambridge belfry,
-      carolina bed and breakfast, city centre north b and b, cityroomz, el shaddai,
+      carolina bed and breakfast, city centre north b and b, cityroomz, el shaddia guesthouse,
       express by holiday inn cambridge, finches bed and breakfast, gonville hotel, hamilton lodge,
       hobsons house, home from home, huntingdon marriott hotel, kirkwood house, lensfield hotel,
       leverton house, limehouse, lovell lodge, rosas bed and breakfast, university arms hotel,
       warkworth house, worth house]
     synonyms: &hotels
-      a and b guest house: [a and b]
-      acorn guest house: [acorn]
-      alexander bed and breakfast: [alexander]
-      alpha-milton guest house: [alpha - milton guest house, alpha - milton, alpha-milton]
-      arbury lodge guesthouse: [arbury lodge, arbury]
+      a and b guest house: [a and b, a and b guesthouse]
+      acorn guest house: [acorn, acorn guesthouse]
+      alexander bed and breakfast: [alexander, alexander b and b, alexander b & b, alexander b&b]
+      alpha-milton guest house: [alpha - milton guest house, alpha - milton, alpha-milton,
+        alpha-milton guesthouse]
+      arbury lodge guesthouse: [arbury lodge, arbury, arbury lodge guest house]
       archway house: [archway]
-      aylesbray lodge guest house: [aylesbray lodge, aylesbray]
-      cambridge belfry: [belfry]
-      carolina bed and breakfast: [carolina]
-      city centre north b and b: [city centre north]
+      ashley hotel: [ashley]
+      aylesbray lodge guest house: [aylesbray lodge, aylesbray, aylesbray lodge guesthouse]
+      bridge guest house: [bridge guesthouse]
+      cambridge belfry: [belfry, cambridge belfry hotel]
+      carolina bed and breakfast: [carolina, carolina b and b, carolina b & b, carolina b&b]
+      city centre north b and b: [city centre north, city centre north bed and breakfast,
+        city centre north b & b, city centre north b&b]
+      el shaddia guesthouse: [el shaddai]
       express by holiday inn cambridge: [express by holiday inn, holiday inn, holiday inn express]
-      finches bed and breakfast: [finches]
+      finches bed and breakfast: [finches, finches b and b, finches b & b, finches b&b]
+      gonville hotel: [gonville]
       hamilton lodge: [hamilton]
       hobsons house: [hobsons]
-      huntingdon marriott hotel: [marriott, huntingdon]
+      huntingdon marriott hotel: [marriott, huntingdon, huntingdon marriott]
       kirkwood house: [kirkwood]
+      lensfield hotel: [lensfield]
       leverton house: [leverton]
       lovell lodge: [lovell]
-      rosas bed and breakfast: [rosas, rosa 's bed and breakfast]
+      rosas bed and breakfast: [rosas, rosa 's bed and breakfast, rosas b and b, rosas b & b,
+        rosas b&b]
+      university arms hotel: [university arms]
       warkworth house: [warkworth]
   hotel.type:
     values: [guesthouse, hotel]
@@ -292,6 +319,7 @@ slots:
   hotel.parking: [yes, no]
   hotel.day: &day
     values: [monday, tuesday, wednesday, thursday, friday, saturday, sunday]
+    synonyms: {tuesday: [tues], wednesday: [weds], thursday: [thurs]}
   hotel.people: &people
     range: [1, 20]
     called: [group of people, number of people, amount of people, group, party]
@@ -319,13 +347,14 @@ slots:
       restaurant one seven, restaurant two two, rice boat, rice house,
       river bar steakhouse and grill, riverside brasserie, royal spice, royal standard,
       saffron brasserie, saigon city, saint johns chop house, sala thong, sesame restaurant and bar,
-      shanghai family restaurant, shiraz restaurant, sitar tandoori,
+      shanghai family restaurant, shiraz, sitar tandoori,
       stazione restaurant and coffee bar, taj tandoori, tandoori palace, tang chinese, thanh binh,
       the gandhi, the gardenia, the hotpot, the lucky star, the missing sock, the oak bistro,
       the slug and lettuce, the varsity restaurant, travellers rest, ugly duckling, wagamama,
       yippee noodle bar, yu garden, zizzi cambridge]
     synonyms: &restaurants
       ask: [ask restaurant]
+      bloomsbury restaurant: [bloomsbury]
       cafe uno: [caffe uno]
       chiquito restaurant bar: [chiquito]
       cow pizza kitchen and bar: [cow pizza kitchen]
@@ -334,12 +363,20 @@ slots:
       de luca cucina and bar: [de luca]
       dojo noodle bar: [dojo]
       don pasquale pizzeria: [don pasquale]
+      efes restaurant: [efes]
+      fitzbillies restaurant: [fitzbillies]
       good luck: [good luck chinese food takeaway]
+      grafton hotel restaurant: [grafton hotel]
       jinling noodle bar: [jinling]
       maharajah tandoori restaurant: [maharajah]
       michaelhouse cafe: [michaelhouse]
+      midsummer house restaurant: [midsummer house]
+      pipasha restaurant: [pipasha]
+      pizza hut fenditton: [pizza hut fen ditton]
       restaurant alimentum: [alimentum]
       river bar steakhouse and grill: [river bar steakhouse]
+      saint johns chop house: [st johns chop house]
+      shiraz: [shiraz restaurant]
       stazione restaurant and coffee bar: [stazione]
       yippee noodle bar: [yippee]
       zizzi cambridge: [zizzi]
@@ -357,6 +394,7 @@ slots:
       sri lankan, steakhouse, swedish, swiss, thai, the americas, traditional, turkish, tuscan,
       unusual, vegetarian, venetian, vietnamese, welsh, world]
     synonyms:
+      asian oriental: [asian]
       british: [english]
       north american: [american]
       portugese: [portuguese]
@@ -383,9 +421,9 @@ slots:
       clare hall, clowns cafe, club salsa, cocum, copper kettle, corpus christi, cote, cotto,
       cow pizza kitchen and bar, curry garden, curry king, curry prince, curry queen,
       da vinci pizzeria, darrys cookhouse and wine shop, de luca cucina and bar, dojo noodle bar,
-      don pasquale pizzeria, downing college, efes restaurant, el shaddai, emmanuel college, eraina,
-      express by holiday inn cambridge, finches bed and breakfast, fitzbillies restaurant,
-      fitzwilliam museum, frankie and bennys, funky fun house, galleria,
+      don pasquale pizzeria, downing college, efes restaurant, el shaddia guesthouse,
+      emmanuel college, eraina, express by holiday inn cambridge, finches bed and breakfast,
+      fitzbillies restaurant, fitzwilliam museum, frankie and bennys, funky fun house, galleria,
       gallery at twelve a high street, golden curry, golden house, golden wok,
       gonville and caius college, gonville hotel, good luck, gourmet burger kitchen, graffiti,
       grafton hotel restaurant, great saint marys church, hakka, hamilton lodge, hk fusion,
@@ -408,12 +446,12 @@ slots:
       saigon city, saint barnabas press gallery, saint catharines college, saint johns chop house,
       saint johns college, sala thong, scott polar museum, scudamores punting co,
       sesame restaurant and bar, shanghai family restaurant,
-      sheeps green and lammas land park fen causeway, shiraz restaurant, sidney sussex college,
-      sitar tandoori, soul tree nightclub, stazione restaurant and coffee bar, taj tandoori,
-      tandoori palace, tang chinese, tenpin, thanh binh, the cambridge corn exchange, the fez club,
-      the gandhi, the gardenia, the hotpot, the junction, the lucky star, the man on the moon,
-      the missing sock, the oak bistro, the place, the slug and lettuce, the varsity restaurant,
-      travellers rest, trinity college, ugly duckling, university arms hotel, vue cinema, wagamama,
+      sheeps green and lammas land park fen causeway, shiraz, sidney sussex college, sitar tandoori,
+      soul tree nightclub, stazione restaurant and coffee bar, taj tandoori, tandoori palace,
+      tang chinese, tenpin, thanh binh, the cambridge corn exchange, the fez club, the gandhi,
+      the gardenia, the hotpot, the junction, the lucky star, the man on the moon, the missing sock,
+      the oak bistro, the place, the slug and lettuce, the varsity restaurant, travellers rest,
+      trinity college, ugly duckling, university arms hotel, vue cinema, wagamama,
       wandlebury country park, warkworth house, whale of a time,
       whipple museum of the history of science, williams art and antiques, worth house,
       yippee noodle bar, yu garden, zizzi cambridge, birmingham new street train station,
