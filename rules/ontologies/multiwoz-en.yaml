@@ -75,6 +75,8 @@ facts:
     hotel.parking, hotel.internet, restaurant.name, restaurant.food]
   # Its values are kinds of venue, as in "the museum".
   venue-kind: [attraction.type, hotel.type]
+  # A venue has it or not.
+  amenity: [hotel.internet, hotel.parking]
   # The labels may say that the user has no preference for it.
   optional-wish: [
     attraction.area, hotel.area, hotel.pricerange, restaurant.area, restaurant.food,
