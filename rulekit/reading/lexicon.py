@@ -21,6 +21,8 @@ Breaks = Literal["marks", "small words"] | None
 """What may stand between the words of a name: "Washington, DC", "book a table"."""
 
 _SHORTEST_STEM: Final = 3
+_FORMS_OF_ONE_ENDING: Final = 3
+"""A group of endings with more than this has several that differ in meaning."""
 _SHORTEST_COMPOUND_PART: Final = 4
 _LONGEST_COMPOUND: Final = 40
 _SHORTEST_MISSPELT: Final = 5
@@ -221,8 +223,21 @@ class Lexicon(Generic[T]):
         if word in self._forms.small or not word.isalpha():
             return []
         known = filter(None, map(self._known, self._with_other_endings(word)))
-        # "Olive" may be the value "olives", but "week" is seldom "weekly".
-        return [o for o in known if len(o) <= len(word) + 1 or not self._forms.is_common(word)]
+        # "Olive" may be "olives" and "box" "boxes", but "week" is seldom "weekly".
+        return [
+            other
+            for other in known
+            if len(other) <= len(word) + 1
+            or not self._forms.is_common(word)
+            or self._has_long_ending(other)
+        ]
+
+    def _has_long_ending(self, word: str) -> bool:
+        """Whether it ends in the longer form of an ending of one letter, as "es" is of "s"."""
+        return any(
+            word[-1] in group and word[-2:] in group and len(group) <= _FORMS_OF_ONE_ENDING
+            for group in self._forms.endings
+        )
 
     def _with_other_endings(self, word: str) -> Iterable[str]:
         return dict.fromkeys(

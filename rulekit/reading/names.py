@@ -131,9 +131,14 @@ def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: s
         breaks = _breaks(spelling)
         is_compound = len(words) > 1 and " " not in spelling  # Such as "one-off".
         named = Named("value", value, slot.name, EXACT, is_compound or _is_clear(words, forms))
-        lexicon.add(words, named, breaks)
+        # A particle may stand apart from its verb: "drop it off".
+        has_particle = len(words) == 2 and words[1] in forms.small and words[0] not in forms.small
+        lexicon.add(words, named, breaks or ("small words" if has_particle else None))
         if len(words) < 2:
             continue
+        if len(slot.values) <= _FEW_VALUES and spelling.islower():
+            for clause in _as_clauses(words, forms):
+                lexicon.add(clause, named._replace(distance=INFLECTED))
         # No word of "no sugar" means that value.
         has_parts = value == spelling and words[0] not in qualifiers
         for distance, droppable in ((EXACT, forms.articles), (INFLECTED, labels)):
@@ -160,6 +165,14 @@ def _add_values(lexicon: Lexicon[Named], slot: Slot, forms: WordForms, labels: s
             for value, is_last in values.items() if few or rare else ():
                 clear = few and rare and is_last
                 lexicon.add_part(word, Named("value", value, slot.name, MISSPELT, clear))
+
+
+def _as_clauses(words: list[str], forms: WordForms) -> Iterator[list[str]]:
+    """Two words as a verb and its object: "changed my mind", or "change the oil" for oil change."""
+    if len(words) == 2 and forms.small.isdisjoint(words):
+        for article in sorted(forms.articles):
+            yield [words[0], article, words[1]]
+            yield [words[1], article, words[0]]
 
 
 def _stripped(words: list[str], droppable: set[str] | frozenset[str], both_ends: bool) -> list[str]:

@@ -49,9 +49,15 @@ grammar:
     a couple [of] | a pair [of] => n=2 score=0 cued=0.85
     <$edge [the|on the]> $rank <$edge|.|!|please> => score=0 cued=0.75
     $rank <floor|level|storey|grade|row|year|edition> => score=0
+    $hundreds:+n ($tens:+n|oh) $numeral{0-9}:+n => score=0 cued=0.9
     a single => n=1 score=0 cued=0.6
     none | nil => n=0 score=0 cued=0.6
     <$edge|,> (none|nil) <$edge|.|,|!|thanks|this time|at all> => n=0 score=0
+  # For a number that is read out digit by digit, as a room's is.
+  hundreds: |
+    $numeral{1-9} => *n=100
+  tens: |
+    $numeral{0-9} => *n=10
   cents: |
     $whole{1-99} (cents|pence|p) => *n=0.01
   price: |
