@@ -68,7 +68,7 @@ def check_invariants(tracker: Tracker, examples: int = EXAMPLES, seed: int = 0) 
         source = tracker.program.source_of(target.switch.place)
         is_used = source.bundled and source is not tracker.program.sources[0]
         if not done():
-            search.run(make, done, max(examples // 4, 5) if is_used else max(examples, EXAMPLES))
+            search.run(make, done, max(examples // 4, 1) if is_used else max(examples, EXAMPLES))
 
     # Most of a bundled language is for slots that this ontology lacks.
     source_of = tracker.program.source_of

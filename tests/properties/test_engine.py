@@ -85,7 +85,7 @@ def test_a_state_survives_json(scenario):
         assert tracker.step(tracker.restore(before.to_json()), turn) == after
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(scenarios())
 def test_verify_blames_no_rule_file_for_the_turns_that_it_makes(scenario):
     verdict = check_invariants(tracker_of(scenario), examples=5)

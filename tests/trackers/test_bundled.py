@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import rulekit
+from rulekit.testing.runner import run_test
+from rulekit.testing.under_test import load_under_test
 from rulekit.tracker.sources import bundled_names, load_program
 
 ROOT = Path(__file__).parents[2]
@@ -13,8 +15,13 @@ FILES = sorted(
     path for folder in ("rules", "examples") for path in (ROOT / folder).rglob("*.rules")
 )
 
-RARE = {"stale-offer", "bare-piece", "task-earlier"}
-"""These need several turns to agree, which random ones seldom do. Their files have tests."""
+TESTED_BY = {
+    "assistant": "assistant",
+    "acts": "library/edits",
+    "tasks": "library/tasks",
+    "multiwoz-en": "multiwoz-en",
+}
+"""Files with rules that random dialogs seldom fire, and the file whose tests must fire those."""
 
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda p: p.relative_to(ROOT).as_posix())
 
@@ -48,10 +55,10 @@ def test_a_short_verify_passes(cli, path):
         program = load_program(path)
         own = {node.name for node in program.matchers if program.in_main_file(node)}
         idle = {name for name, turns in report["fired"].items() if name in own and not turns}
-        assert idle <= RARE
-        if idle:
-            tested = json.loads(cli("test", path, "--json").stdout)["files"][0]
-            assert idle.isdisjoint(tested["never_fired"])
+        if idle and path.stem in TESTED_BY:
+            tests = load_under_test(TESTED_BY[path.stem])
+            idle -= {name for test in tests.program.tests for name in run_test(tests, test).fired}
+        assert not idle
     for found in report["properties"]:
         assert found["passed"], f"{found['failures']}\n{found['test']}"
         assert found["cases"], f"no case of {found['title']!r} was tried"

@@ -29,6 +29,8 @@ EQUIVALENT = {
     "track method → on contradiction: support wins": "no rule opposes a method",
     "track method → on contradiction: opposition wins": "no rule opposes a method",
     "track requested → on rivals: ignore": "the members of a set are no rivals",
+    "track requested: rule answered: when system says inform($slot = _) and $slot in requestable"
+    ": drop $slot in requestable": "it only spares a notice",
     "swap rewrite repeat and rewrite this": "the system's rewrites run first wherever they stand",
 }
 
@@ -77,7 +79,7 @@ def test_only_the_equivalent_mutants_survive(edited):
     fates = {title: fate(tree) for title, tree in edited.items()}
     assert {title for title in fates if fates[title] == "survives"} == EQUIVALENT.keys()
     # docs/testing.md gives these counts.
-    assert Counter(fates.values()) == {"refused": 93, "fails a test": 250, "survives": 7}
+    assert Counter(fates.values()) == {"refused": 91, "fails a test": 255, "survives": 8}
 
 
 def test_the_equivalent_mutants_believe_what_the_original_does(edited):
