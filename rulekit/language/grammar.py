@@ -1,15 +1,12 @@
 """Builds the parser's tables from grammars/rules.lark, and keeps them in the user's cache."""
 
-import contextlib
 import functools
-import os
 import zlib
-from pathlib import Path
 
 import lark
-import platformdirs
 
 from rulekit.bundled import bundled_folder
+from rulekit.language.disk_cache import cached
 
 STARTS = ("rule_file", "turn", "acts", "guesses", "wordings", "slip")
 
@@ -32,22 +29,5 @@ def tables() -> lark.Lark:
     grammar = grammar_text()
     # Lark's own `cache=True` would unpickle a file from the temp folder that all users share.
     key = zlib.crc32(f"{STARTS}{grammar}".encode())
-    path = platformdirs.user_cache_path("rulekit") / f"grammar-{lark.__version__}-{key:08x}.pickle"
-    # A damaged pickle can raise anything, and building anew is the answer to all of it.
-    with contextlib.suppress(Exception), path.open("rb") as file:
-        return lark.Lark.load(file)
-    built = build(grammar)
-    with contextlib.suppress(OSError):
-        _save(built, path)
-    return built
-
-
-def _save(built: lark.Lark, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.urandom(8).hex()}")
-    try:
-        with draft.open("wb") as file:
-            built.save(file)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    name = f"grammar-{lark.__version__}-{key:08x}"
+    return cached(name, lambda: build(grammar), lark.Lark.save, lark.Lark.load)

@@ -1,6 +1,5 @@
 """Joins a rule file and the files that it uses into one program."""
 
-import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -9,6 +8,7 @@ import attrs
 from rulekit import limits
 from rulekit.diagnostics import Place, RulekitError
 from rulekit.language import syntax
+from rulekit.language.bundled_trees import sound_tree
 from rulekit.language.findings import Findings
 from rulekit.language.parser import parse_leniently
 from rulekit.language.program import Outline, Source, TrackOutline
@@ -88,7 +88,7 @@ class Linker:
     def _include(self, source: Source, above: tuple[Source, ...]) -> syntax.RuleFile | None:
         self._sources[_identity(source)] = source
         self._findings.add_text(source.name, source.text)
-        tree = _sound_tree(source.text, source.name) if source.bundled else None
+        tree = sound_tree(source.text, source.name) if source.bundled else None
         tree = tree or parse_leniently(source.text, source.name, self._findings)
         if tree is None:
             self._findings.file_missing = True
@@ -330,14 +330,6 @@ def _kind(switch: _Switch) -> str:
     if isinstance(switch, syntax.WordingLine):
         return "synonyms" if switch.synonyms else "wording"
     return type(switch).__name__.removesuffix("Line").lower()
-
-
-@functools.cache
-def _sound_tree(text: str, file: str) -> syntax.RuleFile | None:
-    """The tree of a bundled file, which many loads share, unless the parser has anything to say."""
-    findings = Findings()
-    tree = parse_leniently(text, file, findings)
-    return None if findings.diagnostics() else tree
 
 
 def _identity(source: Source) -> object:

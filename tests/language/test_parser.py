@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from rulekit import limits
 from rulekit.diagnostics import RulekitError
-from rulekit.language import grammar, syntax
+from rulekit.language import bundled_trees, disk_cache, grammar, syntax
 from rulekit.language.notation import parse_acts, parse_hypotheses, parse_turn, parse_words
 from rulekit.language.parser import parse
 from rulekit.language.printer import show
@@ -145,7 +145,7 @@ def test_text_past_a_limit_is_refused(text):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(grammar.platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(disk_cache.platformdirs, "user_cache_path", lambda name: tmp_path / name)
     return tmp_path / "rulekit"
 
 
@@ -223,3 +223,15 @@ def test_any_typed_turn_is_read_or_gives_a_diagnostic(text):
 def test_a_line_after_the_users_is_refused():
     with pytest.raises(RulekitError, match="'system:' follows the turn's end"):
         parse_turn("user: affirm() system: request(food)")
+
+
+def test_a_bundled_tree_comes_back_from_the_cache_with_its_places(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk_cache.platformdirs, "user_cache_path", lambda name: tmp_path)
+    text = load_program("assistant").sources[0].text
+    tree_of = bundled_trees.sound_tree.__wrapped__
+    parsed = tree_of(text, "a.rules")
+    assert tree_of(text.replace("disable fade", "enable fade"), "a.rules") != parsed
+    monkeypatch.setattr(bundled_trees, "parse_leniently", None)
+    kept = tree_of(text, "a.rules")
+    assert kept == parsed
+    assert [node.place for node in kept.walk()] == [node.place for node in parsed.walk()]
