@@ -7,7 +7,7 @@ from rulekit import limits
 from rulekit.engine import lookups
 from rulekit.engine.expressions import Bindings, compile_expression
 from rulekit.engine.guards import Guard, all_of, any_of, none_of
-from rulekit.engine.patterns import act_matcher, argument_matcher, matcher, row_matcher, text_getter
+from rulekit.engine.patterns import act_matcher, argument_matcher, matcher, text_getter
 from rulekit.engine.planning import JoinPlanner, Triggers, terms_of
 from rulekit.engine.relations import Relations
 from rulekit.engine.scene import GuardedRows, Match, Scene, Search, too_many_matches
@@ -97,10 +97,7 @@ class ConditionCompiler:
             case resolved.Let():
                 return _let(node)
             case resolved.Not(conditions, needs):
-                steps = self.planner.plan(conditions, needs, frozenset()).steps
-                if len(steps) == 1 and not isinstance(conditions[0], resolved.DefineCall):
-                    return _negation((), self._search(steps[0]))
-                return _negation(conditions, self.join(steps))
+                return _negation(conditions, self.clause(conditions, needs, frozenset()))
             case resolved.ExactlyOne():
                 return self._exactly_one(node)
             case resolved.Supported(term):
@@ -141,18 +138,10 @@ class ConditionCompiler:
             self._compiled_defines[id(plans)] = self._define_rows(define, plans)
         rows_for = self._compiled_defines[id(plans)]
         getters = [text_getter(term) for term in call.arguments]
-        matches = row_matcher(call.arguments) if step.binds else lambda bindings, _: bindings
-
-        def search(scene: Scene, bindings: Bindings) -> list[Match]:
-            if not (rows := rows_for(scene, tuple([get(bindings) for get in getters]))):
-                return []
-            return [
-                (matched, guard)
-                for texts, guard in rows.items()
-                if guard is not False and (matched := matches(bindings, texts)) is not None
-            ]
-
-        return search
+        return lookups.select(
+            call.arguments,
+            lambda scene, bindings: rows_for(scene, tuple([get(bindings) for get in getters])),
+        )
 
     def _define_rows(self, define: resolved.Define, plans: Sequence[Plan]) -> _DefineRows:
         """The rows of a define for some arguments, worked out once in a scene.
@@ -238,12 +227,9 @@ def _let(node: resolved.Let) -> Search:
     return search
 
 
-def _negation(needed: Sequence[resolved.Condition], inner: Search) -> Search:
-    """`inner` is spared in a turn that lacks the acts for one of the `needed` conditions."""
-
+def _negation(conditions: Sequence[resolved.Condition], inner: Search) -> Search:
     def search(scene: Scene, bindings: Bindings) -> list[Match]:
-        is_spared = needed and not all(map(scene.may_hold, needed))
-        if is_spared or not (matches := inner(scene, bindings)):
+        if not (all(map(scene.may_hold, conditions)) and (matches := inner(scene, bindings))):
             return [(bindings, True)]
         guard = matches[0][1] is not True and none_of([guard for _, guard in matches])
         return [] if guard is False else [(bindings, guard)]

@@ -135,18 +135,7 @@ def read_source(
                     found.append((matched, guard))
         return found
 
-    slot_of = text_getter(node.slot)
-
-    def test(scene: Scene, bindings: Bindings) -> list[Match]:
-        """The same but quicker, for a slot and a value that are both as the source spells them."""
-        source, text = scene.sources[name], text_of(bindings)
-        slot = source.slots.get(slot_of(bindings) or "")
-        if slot and text and text in source.marginals[slot.name]:
-            return [(bindings, source.holds(slot, text))]
-        return search(scene, bindings)
-
-    is_test = not (step.binds or keeps_pick or is_any) and isinstance(term, resolved.Variable)
-    return test if is_test else search
+    return search
 
 
 def fits(node: resolved.Fits, relations: Relations, spelling: Spelling) -> Search:
