@@ -37,18 +37,14 @@ When nobody observes, the hypotheses that have the same evidence are one finding
 
 def respelled(findings: list[Finding], slots: Collection[str], old: Belief) -> list[Finding]:
     """The findings, with one spelling for each value of these slots, which take any text."""
-    heard: dict[str, dict[str, float]] = {}
-    for evidence, p, _ in findings:
-        for slot, pieces in evidence.slots.items():
-            for value in {piece.value for piece in pieces if piece.value} if slot in slots else ():
-                values = heard.setdefault(slot, {})
-                values[value] = values.get(value, 0.0) + p
-    changes: dict[tuple[str, str | None], str] = {
-        (slot, text): chosen
-        for slot, values in heard.items()
-        for text, chosen in respellings(values, old.heard(slot)).items()
-    }
-    if not changes:
+    heard = (
+        (slot, value, p)
+        for evidence, p, _ in findings
+        for slot, pieces in evidence.slots.items()
+        if slot in slots
+        for value in {piece.value for piece in pieces if piece.value}
+    )
+    if not (changes := respellings(heard, old.heard)):
         return findings
 
     def changed(one: Piece | RejectedValue) -> Piece | RejectedValue:

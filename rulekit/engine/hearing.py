@@ -118,17 +118,12 @@ class Hearing:
         self, merged: dict[Acts, float], origins: dict[Acts, list[trace.Origin]]
     ) -> None:
         """Give each open value its likeliest spelling, and merge hypotheses that become equal."""
-        heard: dict[str, dict[str, float]] = {}
-        for acts, score in merged.items():
-            for slot, value in {argument for act in acts for argument in act.arguments}:
-                if value and slot in self._spelling.free_slots:
-                    values = heard.setdefault(slot, {})
-                    values[value] = values.get(value, 0.0) + score
-        changes: dict[tuple[str, str | None], str] = {
-            (slot, text): chosen
-            for slot in heard
-            for text, chosen in respellings(heard[slot]).items()
-        }
+        changes = respellings(
+            (slot, value, score)
+            for acts, score in merged.items()
+            for slot, value in {argument for act in acts for argument in act.arguments}
+            if value and slot in self._spelling.free_slots
+        )
         for acts in list(merged) if changes else ():
             new = frozenset(
                 Act(a.name, [(s, changes.get((s, v), v)) for s, v in a.arguments]) for a in acts

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rulekit.engine.guards import Gate, Guard, Picks, atoms, given
 from rulekit.engine.rules import WHOLE_GOAL, Piece
-from rulekit.engine.worlds import Pieces
+from rulekit.engine.worlds import Pieces, best_pieces
 
 _WITHIN = "rule out within the hypothesis"
 
@@ -23,7 +23,7 @@ def rulings_in(pieces: Pieces) -> tuple[Pieces, Pieces]:
     ruling = [piece for piece in pieces if piece.slot == WHOLE_GOAL]
     if not ruling:
         return pieces, ()
-    best = {piece.rule: piece for piece in sorted(ruling, key=lambda piece: piece.chance)}
+    best = best_pieces(ruling)
     return tuple([piece for piece in pieces if piece.slot != WHOLE_GOAL]), tuple(best.values())
 
 

@@ -75,11 +75,15 @@ def check_worlds(count: int, pieces: Pieces) -> None:
         )
 
 
+def best_pieces(pieces: Iterable[Piece]) -> dict[str, Piece]:
+    """Each rule's piece of the highest chance, which is the only one that counts."""
+    return {piece.rule: piece for piece in sorted(pieces, key=lambda piece: piece.chance)}
+
+
 def best_chances(pieces: Pieces, sources: Sources) -> list[tuple[dict[str, Piece], float]]:
     """For pieces on one value: in each world, each rule's piece of the highest chance."""
     return [
-        ({piece.rule: piece for piece in sorted(world, key=lambda piece: piece.chance)}, p)
-        for world, p in split(pieces, choices_in(pieces), sources).items()
+        (best_pieces(world), p) for world, p in split(pieces, choices_in(pieces), sources).items()
     ]
 
 
