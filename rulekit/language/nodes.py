@@ -37,7 +37,9 @@ class Node:
     def children(self) -> list[Node]:
         """The nodes directly inside this one."""
         found: list[Node] = []
-        for value in self.parts().values():
+        fields: tuple[str, ...] = self.__match_args__
+        for field in fields:  # Not `parts`, whose dictionary every walk would pay for.
+            value = getattr(self, field)
             if isinstance(value, Node):
                 found.append(value)
             elif isinstance(value, tuple):
