@@ -119,11 +119,13 @@ def _renamed(node: Any, hidden: set[_Name]) -> Any:
     if not isinstance(node, syntax.Node):
         return node
     fields = {field: _renamed(value, hidden) for field, value in node.parts().items()}
-    wordings = {name: HIDDEN + name for space, name in hidden if space == "rule"}
     if isinstance(node, syntax.WordPattern):
+        wordings = {name: HIDDEN + name for space, name in hidden if space == "rule"}
         fields["pattern"] = with_wordings_renamed(node.pattern, wordings)
-    elif isinstance(node, syntax.InList) and node.list not in LISTS:
-        fields["list"] = wordings.get(node.list, node.list)
+    elif (
+        isinstance(node, syntax.InList) and node.list not in LISTS and ("rule", node.list) in hidden
+    ):
+        fields["list"] = HIDDEN + node.list
     elif isinstance(node, syntax.ReaderLine):
         fields["options"] = tuple(_renamed_option(option, hidden) for option in node.options)
     space, field = _REFERS.get(type(node), (None, ""))
