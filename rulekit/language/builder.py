@@ -45,6 +45,7 @@ _NODES: dict[str, tuple[type[s.Node], tuple[str, ...]]] = {
     "reuse": (s.RewriteAction, ("reuse",)),
     "on_rivals": (s.OnRivals, ()),
     "on_contradiction": (s.OnContradiction, ()),
+    "meaning": (s.Meaning, ()),
     "more_patterns": (s.MorePatterns, ()),
     "where": (s.Where, ()),
     "clause": (s.Clause, ()),
@@ -202,9 +203,6 @@ class Builder:
             self._findings.error("syntax", message, meaning.place, "end it after 'nothing'")
         flags = self._flags(place, modifiers)
         return s.Phrase(name, patterns, clauses or (), meaning, gathered or (), *flags, place=place)
-
-    def _meaning(self, place: Place, acts: Any, chance: s.Expression | None) -> s.Meaning:
-        return s.Meaning(acts, chance, place=place)
 
     def _pattern(self, place: Place, text: str) -> s.WordPattern:
         try:
