@@ -11,7 +11,7 @@ from rulekit.language.program import Program, Track
 from rulekit.language.resolved import every, inside, variables
 from rulekit.model.sameness import same
 
-_RANGES = {"user.score": (math.ulp(0), 1.0), "user.rank": (1.0, math.inf)}
+_RANGES = {resolved.SCORE: (math.ulp(0), 1.0), resolved.RANK: (1.0, math.inf)}
 
 
 def check(program: Program, findings: Findings) -> None:

@@ -200,7 +200,7 @@ class ExpressionResolver:
             )
             return
         if site.track:
-            known.update(TERMS, *((s, f"{s}.none") for s in self._linked.scorers))
+            known.update(TERMS, *((s, resolved.none_term(s)) for s in self._linked.scorers))
         known.update((SCORE, RANK) if site.what == "a rule" else ())
         hint = f"declare it: parameter {name} = …"
         for at in (at for at, character in enumerate(name) if character == "-"):
