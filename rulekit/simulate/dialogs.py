@@ -104,11 +104,14 @@ class _Simulation:
             context["now"] = f"{today}T{_HOUR}"
         plan = self.plan(random)
         wishes = [slot for slots in plan.slots.values() for slot in slots]
-        user = User(ontology, values, wishes, self.change_rate, random)
-        system = System(ontology, values, wishes, random)
+        user: User
+        system: System
         if self.has_tasks:
             user = TaskUser(ontology, values, plan, self.constraints, self.change_rate, random)
             system = TaskSystem(ontology, values, plan, self.constraints, random)
+        else:
+            user = User(ontology, values, wishes, self.change_rate, random)
+            system = System(ontology, values, wishes, random)
         domains = {ontology.slots[slot].domain: None for slot in wishes} or self.domains
         in_play = [slot for domain in domains for slot in self.domains[domain]]
         recogniser = Recogniser(values, in_play, self.verbalizer, self.error_rate)
