@@ -228,8 +228,7 @@ def _distinct_keys(fields: Fields) -> list[Text]:
 
 def _with_aliases(ontology: Ontology, node: Node) -> Ontology:
     fields = as_fields(node, "'aliases'", ("slots", "acts"))
-    slots = as_fields(fields["slots"], "'slots'") if "slots" in fields else Fields()
-    acts = as_fields(fields["acts"], "'acts'") if "acts" in fields else Fields()
+    slots, acts = _section(fields, "slots"), _section(fields, "acts")
     known, meanings = (*ontology.requestable, *ontology.slots), []
     for key in keys_of(slots):
         name = ontology.slot_name(str(key))
