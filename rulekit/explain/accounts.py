@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from rulekit.counts import counted
-from rulekit.explain.citation import data_of, figure, optional
+from rulekit.explain.citation import data_of, figure, heading, optional
 from rulekit.explain.part_finder import PartFinder
 from rulekit.explain.parts import Part
 from rulekit.explain.replay import replay
@@ -66,8 +66,8 @@ class Account:
     parts: tuple[Part, ...]
 
     def __str__(self) -> str:
-        head = f"{self.track}({spell(self.slot)} = {readable(self.value)})"
-        return "\n  ".join([f"{head} at {figure(self.probability)}", *_part_lines(self.parts)])
+        head = heading(self.track, self.slot, self.value, self.probability)
+        return "\n  ".join([head, *_part_lines(self.parts)])
 
 
 @attrs.frozen

@@ -7,6 +7,8 @@ from typing import Any
 import attrs
 
 from rulekit.diagnostics import Place
+from rulekit.model.act import spell
+from rulekit.model.options import readable
 
 
 def figure(number: float) -> str:
@@ -19,6 +21,11 @@ def figure(number: float) -> str:
 def unless_sure(probability: float) -> str:
     """` at 0.6`, or nothing for what would print as 1."""
     return f" at {figure(probability)}" if probability < 0.9995 else ""
+
+
+def heading(track: str, slot: str, value: str, probability: float) -> str:
+    """`goal(food = thai) at 0.6`: the first line of what is said about one value."""
+    return f"{track}({spell(slot)} = {readable(value)}) at {figure(probability)}"
 
 
 def optional(default: Any = ()) -> Any:

@@ -4,9 +4,7 @@ from typing import Any, Literal
 
 import attrs
 
-from rulekit.explain.citation import Citation, data_of, figure
-from rulekit.model.act import spell
-from rulekit.model.options import readable
+from rulekit.explain.citation import Citation, data_of, heading
 
 FORMAT = "rulekit-why-not"
 VERSION = 1
@@ -77,9 +75,9 @@ class WhyNot:
     reasons: tuple[Reason, ...]
 
     def __str__(self) -> str:
-        head = f"{self.track}({spell(self.slot)} = {readable(self.value)})"
+        head = heading(self.track, self.slot, self.value, self.probability)
         lines = [line for reason in self.reasons for line in str(reason).split("\n")]
-        return "\n  ".join([f"{head} at {figure(self.probability)}", *lines])
+        return "\n  ".join([head, *lines])
 
     def as_data(self) -> dict[str, Any]:
         """The answer for JSON.
