@@ -102,7 +102,7 @@ class ReportJob:
         return DialogReport(
             id=dialog.id,
             turns=len(records),
-            simulated="simulated" in dialog.about,
+            simulated=dialog.simulated,
             notices=notices,
             tally=tally(scored_items) if scored_items else None,
             wrong=[turn for turn, tracks in sorted(scored.items()) if not all(tracks.values())],
