@@ -52,6 +52,7 @@ class _Tracking:
     encode: Callable[[Dialog, Sequence[State]], bytes]
     own_dialogs: bool
     """Public corpora are tracked as published, and their names are not doubted."""
+    left_out_while_empty: set[str]
 
     @property
     def labels(self) -> bool:
@@ -65,8 +66,8 @@ class _Tracking:
         states, notices = tracked(self.tracker, self.feed, dialog)
         if self.own_dialogs:
             notices += unknown_names(dialog, self.tracker)
-        if idle := _left_out_while_empty(self.tracker):
-            states = [_without_empty(state, idle) for state in states]
+        if self.left_out_while_empty:
+            states = [_without_empty(state, self.left_out_while_empty) for state in states]
         return _Encoded(self.encode(dialog, states), len(states), dialog.simulated, notices)
 
 
@@ -129,9 +130,9 @@ def write_output(
             written.notices.add(result.notices)
             yield result.output
 
-    results = executor.run(
-        _Tracking(tracker, feed, form.encode, corpus.protocol == "plain"), corpus
-    )
+    own_dialogs = corpus.protocol == "plain"
+    job = _Tracking(tracker, feed, form.encode, own_dialogs, _left_out_while_empty(tracker))
+    results = executor.run(job, corpus)
     with closing(results), replacing(path, binary=True) as file:
         form.write(file, corpus.name, counted(watch(results, corpus)))
     return written
