@@ -91,7 +91,7 @@ def read_sample(tracker: Tracker, corpus: Corpus, feed: Feed, out_of_fold: bool)
             truth = protocol.truth(dialog)
             unbiased = _unbiased(tracker, dialog, seen) if out_of_fold else {}
             turns = _suggested(tracker, feed.turns(dialog), unbiased)
-        dialogs.append(LabelledDialog(dialog.id, turns, truth, "simulated" in dialog.about))
+        dialogs.append(LabelledDialog(dialog.id, turns, truth, dialog.simulated))
     for name in sorted(seen):
         message = f"scorer '{name}' was trained on these dialogs, so the fit will trust it too much"
         hint = "train it with --folds 5, or fit on other dialogs"
