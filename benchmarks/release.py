@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 import stepping
-from figures import Figure, ratios, side_by_side
+from figures import HEADER, Figure, ratios, side_by_side
 
 import rulekit
 from rulekit.formats.corpora.flist import ontology_file
@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
 
-    print("| Figure | Median | Range | Target |\n|---|---|---|---|")
+    print(HEADER)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         # The release simulates, so that the dialogs stay the same when the simulator changes.
